@@ -1,0 +1,1 @@
+"""The bundled pattern files, installed as `ucxn.patterns`."""

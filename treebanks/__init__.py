@@ -1,0 +1,1 @@
+"""The catalogue of UD treebanks and the demo, installed as `ucxn.treebanks`."""

@@ -1,0 +1,53 @@
+"""Array types, and the few operations on index arrays that several modules need."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Rows = Ints | slice
+
+ALL = slice(None)
+
+
+class Ranges(NamedTuple):
+    """For each row, `counts` consecutive positions from `starts`: in `pool`, or as they are without one."""
+
+    starts: Ints
+    counts: Ints
+    pool: Ints | None = None
+
+    def expand(self) -> tuple[Ints, Ints]:
+        """Every member of every range, and the row that it belongs to, as (rows, members)."""
+        rows = np.arange(len(self.counts)).repeat(self.counts)
+        members = (self.starts + self.counts - self.counts.cumsum()).take(rows) + np.arange(len(rows))
+        return rows, members if self.pool is None else self.pool.take(members)
+
+    def take(self, rows: Rows) -> "Ranges":
+        return Ranges(self.starts[rows], self.counts[rows], self.pool)
+
+
+def group(keys: Ints, size: int) -> Ranges:
+    """For each key below `size`, the positions that hold it, in order. A key of -1 is in no group."""
+    # Sorting packed integers is several times faster than a stable argsort.
+    positions = np.sort((keys << 32) | np.arange(len(keys))) & 0xFFFFFFFF
+    counts = np.bincount(keys + 1, minlength=size + 1)
+    return Ranges(counts.cumsum()[:-1], counts[1:], positions)
+
+
+def starts_of_runs(columns: Sequence[Ints]) -> Mask:
+    """Which rows differ from the row before."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts
+
+
+def distinct_rows(columns: Sequence[Ints], ties: Sequence[Ints] = ()) -> Ints:
+    """One row for each distinct combination, sorted by the columns. Of equal rows, the least by `ties`."""
+    order = np.lexsort([*columns, *ties][::-1])
+    return order[starts_of_runs([column.take(order) for column in columns])]

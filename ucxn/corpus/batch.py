@@ -1,0 +1,233 @@
+"""The sentences of a chunk as columns over nodes."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from ucxn.corpus.arrays import ALL, Ints, Rows
+from ucxn.corpus.chunks import Chunk, Patch
+from ucxn.corpus.columns import Column, Value, Vocabulary
+from ucxn.corpus.lines import BLANK, COMMENT, NOT_A_NUMBER, TOKEN, Lines
+from ucxn.corpus.sentences import Sentence
+from ucxn.errors import UcxnError
+
+MULTIWORD, EMPTY = -2, -3
+ROOT_FORM = "__0__"
+ID = re.compile(r"\ufeff?([0-9]{1,9})(?:([-.])[0-9]{1,9})? *")
+# What it costs to encode a few values of a column, counted in words of the whole column.
+FIXED_ENCODING_COST = 2000
+
+
+class Batch:
+    """Nodes are numbered through the chunk. Each sentence has its node 0, then its words.
+
+    Empty nodes are among them only if asked for. Multiword tokens never are.
+    """
+
+    def __init__(self, chunk: Chunk, empty_nodes: bool = False) -> None:
+        self.chunk = chunk
+        self.lines = Lines(chunk)
+        self._columns: dict[str, Column] = {}
+        self._encoded: Counter[str] = Counter()
+        self._comments: dict[str, Ints] = {}
+
+        token_lines = (self.lines.kinds == TOKEN).nonzero()[0]
+        fields = self.lines.first_fields.take(token_lines)
+        ids = self.lines.numbers(fields, _parse_id)
+        if len(bad := (ids == NOT_A_NUMBER).nonzero()[0]):
+            written = self.lines.text(token_lines[bad[0]]).split("\t")[0]
+            raise self.lines.error(token_lines[bad[0]], f"{written[:40]!r} is not an ID such as 3, 3-4 or 3.1")
+        self._multiword_fields = fields[ids == MULTIWORD]
+        self._blank_lines = np.concatenate([[-1], (self.lines.kinds == BLANK).nonzero()[0], [len(self.lines.kinds)]])
+
+        kept = (ids != MULTIWORD if empty_nodes else ids >= 0).nonzero()[0]
+        fields, ids = fields.take(kept), ids.take(kept)
+        # A block is what lies between two blank lines. Those that hold tokens are the sentences.
+        token_starts = token_lines.searchsorted(self._blank_lines)
+        self._blocks = np.diff(token_starts).nonzero()[0]
+        starts = kept.searchsorted(token_starts.take(self._blocks))
+        sizes = np.diff(starts, append=len(kept)) + 1
+
+        self.sentence_count = len(starts)
+        self.size = len(kept) + len(starts)
+        self.roots: Ints = starts + np.arange(len(starts))  # each sentence's node 0
+        self.ends: Ints = self.roots + sizes  # one past its last node
+        self.sentences: Ints = np.arange(len(starts)).repeat(sizes)
+        self.ids: Ints = np.insert(ids, starts, 0)  # EMPTY for empty nodes
+        self.word_count = int(np.count_nonzero(ids >= 0))
+        self._check_has_words()
+        self._fields: Ints = np.insert(fields, starts, fields.take(starts))  # node 0 borrows a line
+        self.heads = self._read_heads()  # -1 for node 0 and empty nodes
+
+    def column(self, name: str, nodes: Rows = ALL) -> Column:
+        """A column's values at the nodes. `_` is undefined, except as a FORM or DEPREL."""
+        whole = self._columns.get(name)
+        if whole is None:
+            if not isinstance(nodes, slice):
+                # Encode just these values, until that has cost a good part of encoding them all.
+                self._encoded[name] += len(nodes) + FIXED_ENCODING_COST
+                if self._encoded[name] < self.size // 4:
+                    return self._encode(name, nodes)
+            whole = self._columns[name] = self._encode(name, ALL)
+        return Column(whole.vocabulary, whole.codes[nodes])
+
+    def narrow(self, name: str, values: frozenset[Value]) -> Rows:
+        """Nodes among which are all that have one of the values. The first time, this beats encoding a column."""
+        if name in self._columns or self._encoded[name] or name not in self.chunk.columns or ROOT_FORM in values:
+            return ALL
+        return self.lines.may_be_among(self._fields_of(name, ALL), map(str, values)).nonzero()[0]
+
+    def exact(self, name: str, nodes: Ints) -> list[str]:
+        """A column's text at the nodes, just as it is written."""
+        return self.lines.exact(self._fields_of(name, nodes)).tolist()  # type: ignore[return-value]
+
+    def id_texts(self, nodes: Ints) -> list[str]:
+        """The nodes' IDs as CoNLL-U writes them."""
+        ids = self.ids.take(nodes)
+        texts = list(map(str, ids.tolist()))
+        empty = (ids == EMPTY).nonzero()[0]
+        for row, text in zip(empty.tolist(), self.exact("ID", nodes.take(empty)), strict=True):
+            texts[row] = text.strip("\ufeff ")
+        return texts
+
+    def word(self, sentence: int, word_id: int) -> int:
+        """The node of a word, or -1 if the sentence has no such word."""
+        root, end = int(self.roots[sentence]), int(self.ends[sentence])
+        for node in range(root + word_id, end) if word_id > 0 else ():
+            if self.ids[node] == word_id:
+                return node
+        return -1
+
+    def line_numbers(self, nodes: Ints) -> Ints:
+        """The nodes' lines in the file."""
+        return self.lines.lines_of(self._fields.take(nodes)) + self.chunk.first_line
+
+    def sentence_lines(self, sentences: Ints) -> Ints:
+        """The lines of the file on which the sentences start, comments included."""
+        lines: Ints = self._blank_lines.take(self._blocks.take(sentences))
+        return lines + 1 + self.chunk.first_line
+
+    def sentence(self, number: int) -> Sentence:
+        before, after = self._blank_lines[self._blocks[number] :][:2].tolist()
+        block = (self.lines.text(before + 1, after - 1) + "\n").replace("\r\n", "\n")
+        return Sentence(self.chunk.file, self.chunk.first_line + before + 1, block, self.chunk.columns)
+
+    def meta(self, key: str, sentences: Ints) -> Column:
+        """The value of the first `# key = value` comment of each of the sentences."""
+        if key not in self._comments:
+            comments = (self.lines.kinds == COMMENT).nonzero()[0]
+            lines = self.lines.matching(comments, rf"#\s*\Q{key}\E\s*=")
+            lines = np.append(lines, len(self.lines.kinds))
+            first = lines.take(lines.searchsorted(self._blank_lines.take(self._blocks)))
+            self._comments[key] = np.where(first < self._blank_lines.take(self._blocks + 1), first, -1)
+        wanted, rows = np.unique(self._comments[key].take(sentences), return_inverse=True)
+        values = (self.lines.text(line).partition("=")[2].strip() if line >= 0 else None for line in wanted.tolist())
+        return Column.of(value and unicodedata.normalize("NFC", value) for value in values).take(rows)
+
+    def other_token_lines(self, pattern: str) -> list[int]:
+        """The file's lines with a multiword token or an empty node in which an RE2 pattern is found."""
+        lines = self.lines.matching((self.lines.kinds == TOKEN).nonzero()[0], rf"\d+[-.].*{pattern}")
+        return [self.chunk.first_line + line for line in lines.tolist()]
+
+    @cached_property
+    def multiword_tokens(self) -> tuple[Ints, Ints, Column]:
+        """For each multiword token: its first node, its last word's ID, and its FORM."""
+        fields = self._multiword_fields
+        words = (self.ids > 0).nonzero()[0]
+        first = words.take(self._fields.take(words).searchsorted(fields), mode="clip")
+        last_ids = self.lines.exact(fields).apply(lambda text: int(str(text).partition("-")[2]), np.intp)
+        if "FORM" not in self.chunk.columns:
+            return first, last_ids, Column.constant("_", len(first))
+        return first, last_ids, self.lines.column(fields + self.chunk.columns.index("FORM"))
+
+    def patch(self, name: str, nodes: Ints, texts: list[str]) -> Patch:
+        """The change that puts new text in one column of the nodes, which must be in order."""
+        return Patch(*self.lines.spans(self._fields_of(name, nodes)), texts)
+
+    def error(self, node: int, cause: str) -> UcxnError:
+        return UcxnError(cause, self.chunk.file, int(self.line_numbers(np.array([node]))[0]))
+
+    def _fields_of(self, name: str, nodes: Rows) -> Ints:
+        if name not in self.chunk.columns:
+            raise UcxnError(f"global.columns has no {name} column. Add one, filled with _.", self.chunk.file, 1)
+        return self._fields[nodes] + self.chunk.columns.index(name)
+
+    def _encode(self, name: str, nodes: Rows) -> Column:
+        ids = self.ids[nodes]
+        if name not in self.chunk.columns:
+            return Column.constant(None, len(ids))
+        vocabulary, codes = self.lines.column(self._fields_of(name, nodes))
+        values, no_value = vocabulary.values, ROOT_FORM if name == "FORM" else None
+        if name not in ("FORM", "DEPREL") and "_" in values:
+            values[values.index("_")] = None
+        if no_value not in values:
+            values.append(no_value)
+        codes[ids <= 0 if name == "DEPREL" else ids == 0] = values.index(no_value)
+        return Column(Vocabulary(values), codes)
+
+    def _name(self, node: int) -> str:
+        sent_id = self.sentence(self.sentences[node]).sent_id
+        return f"sentence {sent_id}" if sent_id else "this sentence"
+
+    def _check_has_words(self) -> None:
+        if len(wordless := (~np.logical_or.reduceat(self.ids > 0, self.roots)).nonzero()[0]):
+            cause = "this sentence has no word with an ID from 1 up. Is there a stray blank line?"
+            raise UcxnError(cause, self.chunk.file, int(self.sentence_lines(wordless)[0]))
+
+    def _read_heads(self) -> Ints:
+        # Without empty nodes, a word's ID is its distance from node 0.
+        nodes: Rows = ALL if self.size == self.word_count + self.sentence_count else (self.ids != EMPTY).nonzero()[0]
+        numbers = np.arange(self.size)[nodes]
+        ids, sentences = self.ids[nodes], self.sentences[nodes]
+        roots = numbers.searchsorted(self.roots) if len(ids) < self.size else self.roots
+        own_roots = roots.take(sentences)
+        if len(bad := (own_roots + ids != np.arange(len(ids))).nonzero()[0]):
+            found, expected = ids[bad[0]], bad[0] - own_roots[bad[0]]
+            advice = "Words are numbered 1, 2, 3, ... with no blank line between them."
+            advice = "Is the blank line before this sentence missing?" if found == 1 else advice
+            raise self.error(numbers[bad[0]], f"word ID {found} where {expected} is expected. {advice}")
+
+        heads = self.lines.numbers(self._fields_of("HEAD", nodes), _parse_head)
+        heads[roots] = 0
+        parents = own_roots + heads
+        own_ends = np.append(roots[1:], len(ids)).take(sentences)
+        if len(bad := ((heads < 0) | (parents >= own_ends)).nonzero()[0]):
+            node = numbers[bad[0]]
+            (head,) = self.exact("HEAD", numbers[bad[:1]])
+            advice = " The sentences must be parsed first." if head == "_" else ""
+            raise self.error(
+                node, f"HEAD {head[:40] or 'is empty, so it'} is not a word of {self._name(node)}.{advice}"
+            )
+        self._check_cycles(parents, own_roots, numbers)
+
+        result = np.full(self.size, -1)
+        result[nodes] = parents if isinstance(nodes, slice) else numbers.take(parents)
+        result[self.roots] = -1
+        return result
+
+    def _check_cycles(self, parents: Ints, roots: Ints, nodes: Ints) -> None:
+        ancestors = parents
+        for doubling in range(len(parents).bit_length() + 1):
+            ancestors = ancestors.take(ancestors)
+            if doubling >= 3 and np.array_equal(ancestors, roots):
+                return
+        if len(stuck := (ancestors != roots).nonzero()[0]):
+            cycle = [int(ancestors[stuck[0]])]
+            while parents[cycle[-1]] != cycle[0]:
+                cycle.append(int(parents[cycle[-1]]))
+            members = nodes.take(sorted(cycle))
+            words = ", ".join(self.id_texts(members[:20]))
+            cause = f"the HEADs form a cycle through word{'s' * (len(cycle) > 1)} {' and '.join(words.rsplit(', ', 1))}"
+            raise self.error(members[0], f"{cause} of {self._name(members[0])}. Each word must lead up to HEAD 0.")
+
+
+def _parse_id(text: Value) -> int:
+    match = ID.fullmatch(text or "")
+    return {None: int(match[1]), "-": MULTIWORD, ".": EMPTY}[match[2]] if match else NOT_A_NUMBER
+
+
+def _parse_head(text: Value) -> int:
+    return max(_parse_id(text and text.strip()), NOT_A_NUMBER)

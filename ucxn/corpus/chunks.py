@@ -1,0 +1,93 @@
+"""Cutting a file into chunks of whole sentences, and splicing changes into them."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from ucxn.corpus.arrays import Ints
+from ucxn.corpus.sources import Source, compressed, reading
+from ucxn.errors import UcxnError
+
+CHUNK_BYTES = 4 << 20
+MAX_SENTENCE_BYTES = 16 << 20
+STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+COLUMNS_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
+
+
+class Chunk(NamedTuple):
+    """Consecutive whole sentences of a file, as its bytes."""
+
+    file: str
+    data: bytes
+    first_line: int = 1
+    columns: tuple[str, ...] = STANDARD_COLUMNS
+    is_last: bool = True
+    stored_bytes: int = 0  # how much of the file as stored it accounts for
+
+
+class Patch(NamedTuple):
+    """New text for some stretches of a chunk. All other bytes stay."""
+
+    starts: Ints
+    ends: Ints
+    texts: list[str]
+
+    def apply(self, chunk: Chunk) -> bytes:
+        data = memoryview(chunk.data)
+        kept = map(slice, [0, *self.ends.tolist()], [*self.starts.tolist(), len(data)])
+        pieces: list[bytes | memoryview] = [b""] * (2 * len(self.texts) + 1)
+        pieces[::2] = map(data.__getitem__, kept)
+        pieces[1::2] = map(str.encode, self.texts)
+        return b"".join(pieces)
+
+
+def read_chunks(source: Source, size: int) -> Iterator[Chunk]:
+    """At least one chunk, even of an empty file. Joined, the chunks are the file."""
+    with reading(source.name), source.open_stored() as stored, compressed(stored, source.relative, "rb") as stream:
+        first_line, position, columns = 1, 0, STANDARD_COLUMNS
+        while True:
+            start = stream.read(size)
+            rest, is_last = _rest_of_sentence(stream) if len(start) == size else (b"", True)
+            data = start + rest
+            if len(rest) > MAX_SENTENCE_BYTES:
+                raise UcxnError(
+                    f"no blank line in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit for a sentence. "
+                    "CoNLL-U needs a blank line after each sentence.",
+                    source.name,
+                    first_line + start.count(b"\n"),
+                )
+            if first_line == 1:
+                columns = _columns(data, source.name)
+            if is_last:
+                break
+            before, position = position, stored.tell() if source.size and stored.seekable() else 0
+            yield Chunk(source.name, data, first_line, columns, False, position - before)
+            first_line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    # The file is closed by now, so that even Windows lets it be replaced.
+    yield Chunk(source.name, data, first_line, columns, True, source.size - position)
+
+
+def _rest_of_sentence(stream: IO[bytes]) -> tuple[bytes, bool]:
+    """The bytes up to and including the next blank line, and whether the file ended instead."""
+    rest = io.BytesIO()
+    rest.write(stream.readline(MAX_SENTENCE_BYTES))
+    while rest.tell() <= MAX_SENTENCE_BYTES:
+        line = stream.readline(MAX_SENTENCE_BYTES)
+        rest.write(line)
+        if not line.strip():
+            return rest.getvalue(), not line
+    return rest.getvalue(), False
+
+
+def _columns(start: bytes, file: str) -> tuple[str, ...]:
+    """The columns that a CoNLL-U Plus header declares, else the usual ten."""
+    header = COLUMNS_HEADER.match(start)
+    if header is None:
+        return STANDARD_COLUMNS
+    columns = tuple(header[1].decode(errors="replace").upper().split())
+    if columns[:1] != ("ID",) or not {"HEAD", "DEPREL"} <= set(columns):
+        raise UcxnError("global.columns must start with ID and include HEAD and DEPREL", file, 1)
+    return columns

@@ -1,0 +1,178 @@
+"""The lines and tab-separated fields of a chunk, found in one pass and checked."""
+
+import unicodedata
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ucxn.corpus.arrays import ALL, Ints, Mask
+from ucxn.corpus.chunks import Chunk
+from ucxn.corpus.columns import Column, Value, Vocabulary
+from ucxn.errors import UcxnError
+
+TAB, NEWLINE = 9, 10
+BLANK, COMMENT, TOKEN, ODD = range(4)
+NOT_A_NUMBER = -1
+
+KIND_BY_FIRST_BYTE = np.full(256, ODD, np.int8)
+KIND_BY_FIRST_BYTE[NEWLINE] = BLANK
+KIND_BY_FIRST_BYTE[ord("#")] = COMMENT
+KIND_BY_FIRST_BYTE[ord("0") : ord("9") + 1] = TOKEN
+
+
+class Lines:
+    """Lines are counted from 0 in the chunk. Fields are counted through the whole chunk."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        # With line ends around the text, each field lies between two separators.
+        self._bytes = np.empty(len(chunk.data) + 2, np.uint8)
+        self._bytes[1:-1] = np.frombuffer(chunk.data, np.uint8)
+        self._bytes[[0, -1]] = NEWLINE
+        self._check_encoding()
+
+        self._separators = (self._bytes <= NEWLINE).nonzero()[0]
+        separating_bytes = self._bytes.take(self._separators)
+        if separating_bytes.min() < TAB:
+            self._separators = self._separators[separating_bytes >= TAB]
+            separating_bytes = self._bytes.take(self._separators)
+        self.first_fields = (separating_bytes == NEWLINE).nonzero()[0]  # one more than there are lines
+        self._line_ends = self._separators.take(self.first_fields)
+        first_bytes = self._bytes[1:].take(self._line_ends[:-1])
+        self.kinds = KIND_BY_FIRST_BYTE.take(first_bytes)
+        returns = (first_bytes == ord("\r")).nonzero()[0]
+        self.kinds[returns[self._line_ends[returns + 1] - self._line_ends[returns] == 2]] = BLANK
+        for line in (self.kinds == ODD).nonzero()[0].tolist():
+            self.kinds[line] = self._kind_of_odd_line(line)
+        misshapen = (np.diff(self.first_fields) != len(chunk.columns)) & (self.kinds == TOKEN)
+        for line in misshapen.nonzero()[0].tolist():
+            self._check_columns(line)
+
+    def error(self, line: int, cause: str) -> UcxnError:
+        return UcxnError(cause, self.chunk.file, self.chunk.first_line + int(line))
+
+    def text(self, first: int, last: int | None = None) -> str:
+        """A line, or the lines from `first` to `last`, without the final LF."""
+        end = self._line_ends[(first if last is None else last) + 1]
+        return self.chunk.data[self._line_ends[first] : end - 1].decode("utf-8-sig")
+
+    def lines_of(self, fields: Ints) -> Ints:
+        return np.searchsorted(self.first_fields[1:], fields, side="right")
+
+    def spans(self, fields: Ints) -> tuple[Ints, Ints]:
+        """Where the fields start and end in the chunk's bytes."""
+        return self._separators.take(fields), self._separators.take(fields + 1) - 1
+
+    def matching(self, lines: Ints, pattern: str) -> Ints:
+        """Those of the lines that an RE2 pattern matches from the start."""
+        texts = _take(self._line_ends, self._bytes, lines)
+        found = pc.indices_nonzero(pc.match_substring_regex(texts, r"^\n\x{feff}?" + pattern))
+        return lines[_to_numpy(found, np.int64)]
+
+    def exact(self, fields: Ints) -> Column:
+        """The fields as they are written."""
+        codes, joined = self._encode(fields)
+        return Column(Vocabulary(list(joined.split("\t")[1:])), codes)
+
+    def column(self, fields: Ints) -> Column:
+        """The fields in NFC, without white space at their edges."""
+        codes, joined = self._encode(fields)
+        values: list[Value] = list(joined.split("\t")[1:])
+        column = Column(Vocabulary(values), codes)
+        is_padded = joined.endswith(" ") or " \t" in joined or "\t " in joined or "\r" in joined
+        return column.map(_tidy) if is_padded or not unicodedata.is_normalized("NFC", joined) else column
+
+    def numbers(self, fields: Ints, parse: Callable[[Value], int]) -> Ints:
+        """The fields as integers. One or two digits are read at once; `parse` gets the rest."""
+        first, second, third = self._first_bytes(fields, 3)
+        tens, units = first - ord("0"), second - ord("0")  # unsigned, so anything else is above 9
+        has_two_digits = (units <= 9) & (third == TAB)
+        numbers: Ints = (tens + has_two_digits * (tens * 9 + units)).astype(np.intp)
+        others = ((tens > 9) | ~(has_two_digits | (second == TAB))).nonzero()[0]
+        if len(others):
+            numbers[others] = self.exact(fields.take(others)).apply(parse, np.intp)
+        return numbers
+
+    def may_be_among(self, fields: Ints, values: Iterable[str]) -> Mask:
+        """A test that rules out most fields by their first two bytes, and never one that has one of the values."""
+        possible = np.zeros((256, 256), bool)
+        # Bytes that `column` may normalise or strip could stand for anything.
+        possible[:, 128:] = possible[128:] = possible[:, [ord(" "), ord("\r")]] = possible[[ord(" "), ord("\r")]] = True
+        for value in values:
+            start = unicodedata.normalize("NFD", value).encode()
+            possible[start[0] if start else ALL, start[1] if start[1:] else ALL] = True
+        first, second = self._first_bytes(fields, 2)
+        return possible.ravel().take(first.astype(np.uint16) << 8 | second)
+
+    def _first_bytes(self, fields: Ints, count: int) -> list[NDArray[np.uint8]]:
+        separators = self._separators.take(fields)
+        return [self._bytes[offset:].take(separators, mode="clip") for offset in range(1, count + 1)]
+
+    def _encode(self, fields: Ints) -> tuple[Ints, str]:
+        """The fields' codes, and their distinct values in one string, each after a tab."""
+        if not len(fields):
+            return fields, ""
+        encoded = _take(self._separators, self._bytes, fields).dictionary_encode()
+        _, offsets, text = encoded.dictionary.buffers()
+        size = np.frombuffer(offsets, np.int64)[len(encoded.dictionary)]
+        return _to_numpy(encoded.indices, np.int32), str(memoryview(text)[:size], "utf-8").replace("\n", "\t")
+
+    def _check_encoding(self) -> None:
+        try:
+            _strings(np.array([0, len(self._bytes)]), self._bytes).validate(full=True)
+        except pa.ArrowInvalid:
+            data = self.chunk.data
+            try:
+                data.decode()  # much slower than Arrow, but it says where
+            except UnicodeDecodeError as error:
+                cause = f"byte 0x{data[error.start]:02X} is not UTF-8. Convert the file to UTF-8, as CoNLL-U requires."
+                if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+                    cause = "the file is UTF-16. Convert it to UTF-8, as CoNLL-U requires."
+                elif data.startswith(b"\x1f\x8b"):
+                    cause = "the data is gzip-compressed. Unpack it, or give a file whose name ends in .gz."
+                raise self.error(data.count(b"\n", 0, error.start), cause) from None
+        first_line = self.chunk.data[: 1 << 16].partition(b"\n")[0]
+        if b"\r" in first_line.strip():
+            raise self.error(0, "lines end in a bare CR. Save the file with LF or CRLF line ends.")
+
+    def _kind_of_odd_line(self, line: int) -> int:
+        raw = self.chunk.data[self._line_ends[line] : self._line_ends[line + 1] - 1].removeprefix(BOM_UTF8)
+        if not raw.strip():
+            return BLANK
+        if raw.startswith(b"#") or raw[:1].isdigit():
+            return COMMENT if raw.startswith(b"#") else TOKEN
+        text = raw.decode().rstrip()
+        advice = "Remove the white space before it." if text[:1].isspace() else "Is this file CoNLL-U?"
+        raise self.error(line, f"a line must start with a word ID or #, but this one is {text[:40]!r}. {advice}")
+
+    def _check_columns(self, line: int) -> None:
+        text, expected = self.text(line), len(self.chunk.columns)
+        found = text.count("\t") + 1
+        if found > expected >= text.rstrip().count("\t") + 1:
+            return  # spreadsheets pad lines with tabs
+        if found < expected <= len(text.split()) and (found == 1 or "  " in text):
+            raise self.error(line, "columns are separated by spaces, and CoNLL-U needs tabs")
+        advice = "Write _ in an empty column." if found < expected else "Name extra columns in # global.columns."
+        raise self.error(line, f"{found} column{'s' * (found > 1)} where {expected} are expected. {advice}")
+
+
+def _tidy(value: Value) -> Value:
+    return value and unicodedata.normalize("NFC", value.strip(" \r") or value)
+
+
+# pyarrow.array and to_numpy would import pandas, so arrays cross over as buffers.
+def _strings(offsets: Ints, data: object) -> pa.Array:
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def _take(offsets: Ints, data: object, rows: Ints) -> pa.Array:
+    indices = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows))])
+    return _strings(offsets, data).take(indices)
+
+
+def _to_numpy(array: pa.Array, dtype: type[np.integer]) -> Ints:
+    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array)).astype(np.intp)

@@ -1,0 +1,93 @@
+"""Writing files so that a failure leaves nothing half done."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from ucxn.corpus.sources import Source, StrPath, compressed
+from ucxn.errors import UcxnError
+
+
+class UnchangedError(Exception):
+    """Raise this in a `replacing` block to leave the file as it is."""
+
+
+@contextmanager
+def replacing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
+    """A stream, compressed as the name says, whose bytes appear under that name only if the block ends well.
+
+    With `durable` they are on the disk first, which matters when they replace the only copy.
+    """
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
+            with path.open("wb") as stored, compressed(stored, path, "wb") as stream:
+                yield stream
+            return
+        target = path.resolve()  # write through a symbolic link
+        if target.exists() and not os.access(target, os.W_OK):
+            raise UcxnError("cannot be written: it is read-only", str(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".ucxn-{os.urandom(6).hex()}.part")
+        try:
+            with partial.open("xb") as stored:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                with compressed(stored, path, "wb") as stream:
+                    yield stream
+                if durable:
+                    stored.flush()
+                    os.fsync(stored.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except UnchangedError:
+        pass
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UcxnError(f"cannot be written: {error.strerror or error}", str(path)) from error
+
+
+def output_paths(sources: Sequence[Source], output: StrPath) -> list[Path]:
+    """Where each source goes for `-o output`. Refuses a plan that would harm an input or another output."""
+    out = Path(output)
+    is_one_file = len(sources) == 1 and sources[0].container is None
+    if is_one_file and not out.is_dir() and not os.fspath(output).endswith(("/", os.sep)):
+        paths = [out]
+    elif out.exists() and not out.is_dir():
+        raise UcxnError("it is a file, but the output of a folder or of several inputs is a folder", str(out))
+    else:
+        paths = [out / source.relative for source in sources]
+
+    named = [path for source in sources for path in (source.path, source.container) if path]
+    inputs = {_identity(path): path for path in named}
+    taken: dict[str, Source] = {}
+    for source, path in zip(sources, paths, strict=True):
+        resolved = path.resolve()
+        for place in (resolved, *resolved.parents):
+            if place.exists() and (clash := inputs.get(_identity(place))):
+                relation = "is" if place == resolved else "lies inside"
+                advice = "Choose another output, or use --in-place."
+                raise UcxnError(f"the output {path} {relation} the input {clash}. {advice}")
+        # Names that differ only in case are one file on Windows and macOS.
+        other = taken.setdefault(str(resolved).casefold(), source)
+        if other is not source:
+            raise UcxnError(f"{other.name} and {source.name} would both be written to {path}. Annotate them apart.")
+    return paths
+
+
+def output_file(sources: Sequence[Source], output: StrPath) -> Path:
+    """The path for a result that is no corpus, which must not replace an input."""
+    path = Path(output)
+    for source in sources:
+        if path.exists() and any(place and place.samefile(path) for place in (source.path, source.container)):
+            raise UcxnError(f"the output {path} is an input. Choose another.")
+    return path
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino

@@ -1,0 +1,131 @@
+"""From what users name as INPUT to the CoNLL-U files behind it."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO, Literal
+
+from ucxn.errors import UcxnError
+
+StrPath = str | os.PathLike[str]
+Inputs = StrPath | Iterable[StrPath]
+
+COMPRESSIONS: dict[str, Literal["gz", "xz", "bz2", "zst"]] = {".gz": "gz", ".xz": "xz", ".bz2": "bz2", ".zst": "zst"}
+CONLLU_SUFFIX = re.compile(r"\.conllup?(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
+ARCHIVE_SUFFIX = re.compile(r"\.(zip|tgz|tar(\.(gz|xz|bz2))?)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One CoNLL-U file."""
+
+    name: str  # as shown to the user
+    relative: PurePath  # its name under an output folder
+    open_stored: Callable[[], AbstractContextManager[IO[bytes]]]  # the bytes as stored, perhaps compressed
+    size: int = 0
+    path: Path | None = None  # None for standard input and members of archives
+    container: Path | None = None  # the folder or archive in which it was found
+
+
+def compressed(stream: IO[bytes], name: PurePath, mode: Literal["rb", "wb"]) -> AbstractContextManager[IO[bytes]]:
+    """The stream behind the compression that a file of this name has."""
+    compression = COMPRESSIONS.get(name.suffix.lower())
+    if compression is None:
+        return nullcontext(stream)
+    from xopen import xopen  # 40 ms that plain files need not pay
+
+    return xopen(stream, mode, format=compression, threads=0)
+
+
+def as_list(paths: Inputs) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+@contextmanager
+def open_sources(inputs: Inputs) -> Iterator[list[Source]]:
+    """The files behind the inputs, in order, each once. Archives stay open until the block ends."""
+    with ExitStack() as archives:
+        sources: dict[object, Source] = {}
+        for name in as_list(inputs):
+            found = list(_sources_of(name, archives))
+            if not found:
+                raise UcxnError("there is no .conllu file in it", name)
+            for source in found:
+                sources.setdefault(source.path.resolve() if source.path else source.name, source)
+        if not sources:
+            raise UcxnError("no input was given")
+        yield list(sources.values())
+
+
+def _sources_of(name: str, archives: ExitStack) -> Iterator[Source]:
+    path = Path(name)
+    if name == "-":
+        yield Source("<stdin>", PurePath("stdin.conllu"), lambda: nullcontext(sys.stdin.buffer))
+    elif not name or not path.exists():
+        raise UcxnError("no such file or folder", name or '""')
+    elif path.is_dir():
+        yield from (_file(file, file.relative_to(path), path) for file in _files_under(path, set()))
+    elif ARCHIVE_SUFFIX.search(name):
+        yield from _members(path, archives)
+    else:
+        yield _file(path, PurePath(path.name), None)
+
+
+def _file(path: Path, relative: PurePath, folder: Path | None) -> Source:
+    return Source(str(path), relative, lambda: path.open("rb"), path.stat().st_size, path, folder)
+
+
+def _is_skipped(name: str) -> bool:
+    # UD keeps second copies in not-to-release, and macOS leaves ._NAME.conllu files about.
+    return name == "not-to-release" or name.startswith(".")
+
+
+def _files_under(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if _is_skipped(path.name):
+            continue
+        if path.is_dir():
+            if path.resolve() not in visited:
+                yield from _files_under(path, visited)
+        elif CONLLU_SUFFIX.search(path.name):
+            yield path
+
+
+def _members(path: Path, archives: ExitStack) -> Iterator[Source]:
+    import tarfile
+    import zipfile
+
+    members: list[tuple[str, int, Callable[[], IO[bytes]]]]
+    with reading(str(path)):
+        if path.suffix.lower() == ".zip":
+            zipped = archives.enter_context(zipfile.ZipFile(path))
+            members = [(info.filename, info.file_size, partial(zipped.open, info)) for info in zipped.infolist()]
+        else:
+            tar = archives.enter_context(tarfile.open(path))  # noqa: SIM115
+            members = [(i.name, i.size, partial(tarfile.ExFileObject, tar, i)) for i in tar if i.isfile()]
+    for name, size, open_stored in members:
+        member = PurePosixPath(name.replace("\\", "/"))
+        if not CONLLU_SUFFIX.search(name):
+            continue
+        if PurePath(member).anchor or ".." in member.parts:
+            raise UcxnError(f"the name of its member {name} leads out of the archive", str(path))
+        if not any(map(_is_skipped, member.parts)):
+            yield Source(f"{path}/{member}", PurePath(member), open_stored, size, container=path)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Names the file when reading it fails."""
+    try:
+        yield
+    except UcxnError:
+        raise
+    except Exception as error:  # each decompressor has error classes of its own
+        cause = getattr(error, "strerror", None) or f"it is damaged, cut short or misnamed ({error})"
+        raise UcxnError(f"cannot be read: {cause}", name) from error
