@@ -1,0 +1,48 @@
+"""Where in a request or rule file something is written."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ucxn.errors import UcxnError
+
+EXCERPT_WIDTH = 100
+
+
+class Document(NamedTuple):
+    name: str
+    text: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        try:
+            return cls(str(path), path.read_text("utf-8-sig"))
+        except OSError as error:
+            raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
+        except UnicodeDecodeError as error:
+            cause = f"byte 0x{error.object[error.start]:02X} is not UTF-8. Save the file as UTF-8."
+            raise UcxnError(cause, str(path), error.object.count(b"\n", 0, error.start) + 1) from None
+
+
+class Place(NamedTuple):
+    document: Document
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        """What is written there, on one line."""
+        return " ".join(self.document.text[self.start : self.end].split())
+
+    @property
+    def line(self) -> int:
+        return self.document.text.count("\n", 0, self.start) + 1
+
+    def __str__(self) -> str:
+        return f"{self.document.name}:{self.line}"
+
+    def error(self, cause: str) -> UcxnError:
+        """An error that shows the line, with a caret under this place."""
+        text = self.document.text
+        before = text[text.rfind("\n", 0, self.start) + 1 : self.start].expandtabs(4).lstrip()[-EXCERPT_WIDTH:]
+        after = text[self.start : self.start + EXCERPT_WIDTH].partition("\n")[0].rstrip()
+        return UcxnError(cause, self.document.name, self.line, f"    {before}{after}\n    {' ' * len(before)}^")
