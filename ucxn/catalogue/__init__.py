@@ -1,0 +1,1 @@
+"""Rule files as constructions: loading, choice by language, examples and lint."""

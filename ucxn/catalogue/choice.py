@@ -1,0 +1,175 @@
+"""Which rules apply to which language."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ucxn.catalogue.rules import FROM_THE_CORPUS, Rule, labelling_rules
+from ucxn.corpus.inventory import data_folder
+from ucxn.corpus.sources import Inputs, Source, as_list
+from ucxn.corpus.treebanks import identify, is_language_code, language_code
+from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.grew.graph import Graph
+from ucxn.grew.lexicons import Lexicon
+from ucxn.grew.rulefiles import read_rules
+from ucxn.grew.syntax import RuleSyntax
+from ucxn.layer.found import Found
+from ucxn.layer.labels import family_of, is_selected, prefixes_of
+
+BUILTIN = "builtin"
+UNIVERSAL, COMMON = "universal", "common"
+UCXN_FAMILIES = frozenset(["Conditional", "Existential", "Interrogative", "NPN", "Resultative"])
+
+
+class RuleSet:
+    """The rules for one language, and the names that they are asked for."""
+
+    def __init__(self, rules: Iterable[Rule], only: Sequence[str] = ()) -> None:
+        self.only = only
+        self.rules = [rule for rule in rules if any(map(self._may_select, rule.names))]
+        names = [name for rule in self.rules for name in rule.names if self._may_select(name)]
+        self.names = {name for name in names if FROM_THE_CORPUS not in name}
+        self.families = {family for family in map(family_of, names) if FROM_THE_CORPUS not in family}
+
+    def looks_for(self, name: str) -> bool:
+        return family_of(name) in self.families and is_selected(name, self.only)
+
+    def find(self, graph: Graph) -> Found:
+        found = Found.of(graph.batch, [matches for rule in self.rules if (matches := rule.find(graph))])
+        if not self.only:
+            return found
+        selected = [number for number, text in enumerate(found.texts) if is_selected(text, self.only)]
+        return found.take(np.isin(found.names, selected))
+
+    def _may_select(self, name: str) -> bool:
+        fixed, is_open, _ = name.partition(FROM_THE_CORPUS)
+        return is_selected(name, self.only) or (bool(is_open) and any(prefix.startswith(fixed) for prefix in self.only))
+
+
+class Catalogue:
+    """The patterns that a command was given, or the bundled ones. Each file is parsed once."""
+
+    def __init__(
+        self, patterns: Inputs = (), lang: str | None = None, only: str | Iterable[str] = (), enhanced: bool = False
+    ) -> None:
+        self.paths = [_pattern_path(name) for name in as_list(patterns) or [BUILTIN]]
+        self.is_custom = not all(map(is_bundled, self.paths))
+        self.language = language_code(lang) if lang else None
+        self.only = split_names(only)
+        self.enhanced = enhanced
+        self._parsed: dict[Path, list[RuleSyntax]] = {}
+        self._lexicons: dict[Path, Lexicon] = {}
+        self._sets: dict[str | None, RuleSet] = {}
+
+    def assign(self, sources: Sequence[Source]) -> dict[Source, RuleSet]:
+        """The rules for each source. Everything that can be wrong with them shows here, before any work."""
+        chosen, needs_language = {}, any(map(_is_by_language, self.paths))
+        for source in sources:
+            language = identify(source, self.language).language
+            if language is None and needs_language:
+                cause = "its name does not tell its language, as en_ewt-ud-dev.conllu does. Give one with --lang."
+                raise UcxnError(cause, source.name)
+            chosen[source] = self.for_language(language)
+        self.check_only([rule for rules in self._sets.values() for rule in rules.rules])
+        return chosen
+
+    def for_language(self, language: str | None) -> RuleSet:
+        if language not in self._sets:
+            files = dict.fromkeys(file for path in self.paths for file in self._files(path, language))
+            self._sets[language] = RuleSet((rule for file in files for rule in self.load(file, language)), self.only)
+        return self._sets[language]
+
+    def load(self, file: Path, language: str | None) -> list[Rule]:
+        if file not in self._parsed:
+            self._parsed[file] = labelling_rules(read_rules(file))
+        rules = (Rule(syntax, language, self.enhanced, self._lexicons) for syntax in self._parsed[file])
+        return [rule for rule in rules if rule.can_match]
+
+    def files(self) -> list[tuple[Path, str | None]]:
+        """Every pattern file, with the language of its folder, or the one given."""
+        files = []
+        for path in self.paths:
+            for file in [path] if path.is_file() else _rule_files(path):
+                folder = file.absolute().parent.name
+                own = folder if is_language_code(folder) or folder == UNIVERSAL else None
+                if self._is_wanted(file) and (
+                    not self.language or own in (self.language, UNIVERSAL, None) or path == file
+                ):
+                    files.append((file, self.language or own))
+        return files
+
+    def signature(self) -> str:
+        """A short hash of the rules and lexicons that have been used."""
+        rules = [rule for rules in self._sets.values() for rule in rules.rules]
+        texts = {rule.place.document.text for rule in rules}
+        for lexicon in {lexicon for rule in rules for lexicon in rule.lexicons.values()}:
+            texts.add(repr({name: column.tolist() for name, column in lexicon.columns.items()}))
+        return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:10]
+
+    def check_only(self, loaded: Sequence[Rule]) -> None:
+        names = {name for rule in loaded for name in rule.names}
+        for prefix in self.only:
+            if RuleSet(loaded, [prefix]).rules or prefix in UCXN_FAMILIES:
+                continue
+            everything = Catalogue([*self.paths, BUILTIN], enhanced=self.enhanced)
+            files = everything.files()
+            names |= {
+                name for file, own in files for rule in everything.load(file, own or "und") for name in rule.names
+            }
+            known = prefixes_of(names)
+            if family_of(prefix) not in known | UCXN_FAMILIES:
+                advice = did_you_mean(prefix, known) or " `ucxn list` shows the names."
+                raise UcxnError(f"--only {prefix}: no pattern defines that family.{advice}")
+            if prefix not in known:
+                warn(f"--only {prefix}: no pattern gives a name that starts so.{did_you_mean(prefix, known)}")
+
+    def _files(self, path: Path, language: str | None) -> list[Path]:
+        if path.is_file():
+            return [path]
+        if not _is_by_language(path):
+            return _rule_files(path)
+        by_family = {file.stem: file for folder in (UNIVERSAL, language) for file in (path / str(folder)).glob("*.grs")}
+        return [file for _, file in sorted(by_family.items()) if self._is_wanted(file)]
+
+    def _is_wanted(self, file: Path) -> bool:
+        """A bundled file is named after its one family, so --only need not parse the others."""
+        return not self.only or not is_bundled(file) or file.stem in (file_stem(family_of(name)) for name in self.only)
+
+
+def split_names(names: str | Iterable[str]) -> list[str]:
+    texts = [names] if isinstance(names, str) else names
+    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
+
+
+def file_stem(family: str) -> str:
+    """comparative_correlative for ComparativeCorrelative, and pipp for PiPP."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", family).lower()
+
+
+def is_bundled(file: Path) -> bool:
+    return file.is_relative_to(data_folder("patterns"))
+
+
+def _pattern_path(name: str) -> Path:
+    path = data_folder("patterns") if name == BUILTIN else Path(name)
+    if not path.exists():
+        raise UcxnError("no such pattern file or folder. To choose among the bundled patterns, use --only.", name)
+    if path.is_dir() and not _rule_files(path):
+        raise UcxnError("there is no .grs file in it", name)
+    return path
+
+
+def _rule_files(folder: Path) -> list[Path]:
+    """Files under `common` are there to be included."""
+    parts = {file: file.relative_to(folder).parts for file in sorted(folder.rglob("*.grs"))}
+    return [file for file, names in parts.items() if COMMON not in names and not any(n[0] == "." for n in names)]
+
+
+def _is_by_language(path: Path) -> bool:
+    """Whether a folder is laid out like the bundled one."""
+    if not path.is_dir() or any(path.glob("*.grs")):
+        return False
+    return all(file.parent.name == UNIVERSAL or is_language_code(file.parent.name) for file in _rule_files(path))

@@ -1,0 +1,27 @@
+"""A pattern file's examples: the CoNLL-U file beside it."""
+
+from pathlib import Path
+
+from ucxn.corpus.chunks import Chunk, read_chunks
+from ucxn.corpus.sources import open_sources
+from ucxn.errors import UcxnError
+
+MAX_EXAMPLES_BYTES = 64 << 20
+
+
+def examples_path(pattern_file: Path) -> Path:
+    return pattern_file.with_suffix(".conllu")
+
+
+def read_examples(pattern_file: Path) -> Chunk:
+    """All the examples in one chunk, which is empty if there is no such file."""
+    path = examples_path(pattern_file)
+    if not path.exists():
+        return Chunk(str(path), b"")
+    with open_sources(path) as (source,):
+        if source.size >= MAX_EXAMPLES_BYTES:
+            raise UcxnError(
+                f"a file of examples may have {MAX_EXAMPLES_BYTES >> 20} MB. Use `diff` for a corpus.", str(path)
+            )
+        (chunk,) = read_chunks(source, source.size + 1)
+    return chunk

@@ -1,0 +1,1 @@
+"""The Cxn and CxnElt layer: reading, merging, comparing and validating. Knows no Grew."""
