@@ -1,0 +1,38 @@
+"""A construction layer for Universal Dependencies. The functions are described in `ucxn.api`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ucxn.errors import UcxnError, UcxnWarning
+from ucxn.version import VERSION
+
+if TYPE_CHECKING:
+    from ucxn.api import annotate, constructions, count, diff, example, explain, new, report, search, test, validate
+
+__version__ = VERSION
+__all__ = [
+    "UcxnError",
+    "UcxnWarning",
+    "annotate",
+    "constructions",
+    "count",
+    "diff",
+    "example",
+    "explain",
+    "new",
+    "report",
+    "search",
+    "test",
+    "validate",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On demand, so that `ucxn --help` does not load NumPy.
+    if name in __all__:
+        return getattr(import_module("ucxn.api"), name)
+    raise AttributeError(f"module 'ucxn' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from ucxn.cli import main
+
+main()

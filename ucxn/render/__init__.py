@@ -1,0 +1,1 @@
+"""Text for people and programs, from the data that the verbs return."""

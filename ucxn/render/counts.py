@@ -1,0 +1,45 @@
+"""The summary of `annotate`, and the table of `report`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ucxn.layer.labels import family_of
+from ucxn.render.tables import text_lines, transposed
+from ucxn.render.text import counted, printable
+from ucxn.verbs.annotate import Summary
+from ucxn.verbs.report import Report
+from ucxn.verbs.tables import Table
+
+
+def summary_lines(summary: Summary, is_check: bool) -> Iterator[str]:
+    yield ", ".join(map(counted, (summary.sentences, summary.words, summary.files), ("sentence", "word", "file")))
+    added, removed = ("Would add", "Would remove") if is_check else ("Added", "Removed")
+    families: Counter[str] = Counter()
+    for name, number in summary.added.items():
+        families[printable(family_of(name))] += number
+    yield f"{added} {counted(families.total(), 'construct')}" + ":" * bool(families)
+    width = max(map(len, families), default=0)
+    yield from (f"  {family:{width}} {families[family]:>9,}" for family in sorted(families))
+    if summary.removed:
+        yield f"{removed} {counted(summary.removed.total(), 'construct')} that the patterns redo"
+    yield f"Kept {counted(summary.kept.total(), 'existing construct')}"
+    if summary.not_found or summary.found_otherwise:
+        yield (
+            f"  Of those in the loaded families, the patterns did not find {summary.not_found.total():,}, and found "
+            f"{summary.found_otherwise.total():,} with another name or other elements. --replace would redo them."
+        )
+    if summary.without_patterns:
+        yield f"No patterns apply to: {', '.join(summary.without_patterns)}"
+    if is_check:
+        yield from [f"Would change {printable(file)}" for file in summary.changed] or ["No file would change"]
+
+
+def report_lines(report: Report, width: int) -> Iterator[str]:
+    table = Table(
+        report.table.columns[:-1], [row[:-1] for row in report.table.rows]
+    )  # the signature stands once, below
+    layouts = (list(text_lines(layout, width)) for layout in (table, transposed(table)))
+    yield from min(layouts, key=lambda lines: lines.count(""))  # in as few parts as possible
+    if any(None in row for row in table.rows):
+        yield "– means that nothing looked for it there."
+    yield report.signature

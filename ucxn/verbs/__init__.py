@@ -1,0 +1,1 @@
+"""One module for each command: a job over chunks that returns data."""

@@ -1,0 +1,58 @@
+"""Running a catalogue's rules over a corpus, for every verb that needs their constructs."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+from ucxn.catalogue.choice import Catalogue, is_bundled
+from ucxn.catalogue.lint import Doubts, rule_slips
+from ucxn.corpus.chunks import Chunk
+from ucxn.corpus.sources import Source
+from ucxn.corpus.treebanks import identify, language_name
+from ucxn.errors import warn
+from ucxn.grew.graph import Graph
+from ucxn.layer.merge import Merge
+from ucxn.run import Runner
+
+Result = TypeVar("Result")
+Results = Generator[tuple[Source, Chunk, Result], None, None]
+
+
+def map_graphs(
+    job: Callable[[Source, Graph], Result], sources: Sequence[Source], enhanced: bool, doubts: Doubts, runner: Runner
+) -> Results[Result]:
+    """Runs a job, and warns of the slips: at once if they are certain, and else if the corpus has not cleared them."""
+
+    def checked_job(source: Source, chunk: Chunk) -> tuple[Result, set[int]]:
+        graph = Graph(chunk, enhanced)
+        return job(source, graph), doubts.cleared_by(graph)
+
+    for slip in doubts.certain():
+        warn(slip.error())
+    with closing(runner.map(checked_job, sources)) as results:
+        for source, chunk, (result, cleared) in results:
+            doubts.cleared |= cleared
+            if chunk.is_last and source is sources[-1]:
+                for slip in doubts.remaining():
+                    warn(slip.error())
+            yield source, chunk, result
+
+
+class Finder:
+    def __init__(self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner) -> None:
+        self.sources, self.catalogue, self.runner = sources, catalogue, runner
+        self.rules = catalogue.assign(sources)
+
+    def map(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
+        rules = (rule for chosen in dict.fromkeys(self.rules.values()) for rule in chosen.rules)
+        doubts = Doubts(slip for rule in rules if not is_bundled(rule.file) for slip in rule_slips(rule))
+        return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner)
+
+    def languages_without_patterns(self) -> list[str]:
+        idle = (source for source in self.sources if not self.rules[source].rules)
+        codes = {identify(source, self.catalogue.language).language for source in idle}
+        return sorted(map(language_name, filter(None, codes)))
+
+    def merge(self, source: Source, graph: Graph, replace: bool) -> Merge:
+        rules = self.rules[source]
+        return Merge(graph.batch, rules.find(graph), rules.looks_for, replace)

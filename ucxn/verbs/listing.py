@@ -1,0 +1,69 @@
+"""What a catalogue defines, drawn from its pattern files and their examples."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ucxn.catalogue.choice import Catalogue, RuleSet
+from ucxn.catalogue.examples import read_examples
+from ucxn.catalogue.rules import Rule
+from ucxn.corpus.batch import Batch
+from ucxn.grew.places import Document
+from ucxn.layer.constructs import Layer
+from ucxn.layer.labels import family_of, is_selected
+from ucxn.verbs.tables import Table
+
+DEFINITION = re.compile(r"^%[ \t]*(\w[\w-]*):[ \t]+(.+)", re.MULTILINE)
+
+
+class Entry(NamedTuple):
+    construction: str
+    language: str | None  # None for a file that is in no language's folder
+    roles: list[str]
+    description: str
+    example: str
+    file: str
+
+
+def entries(catalogue: Catalogue) -> list[Entry]:
+    listed, loaded = [], []
+    for file, language in catalogue.files():
+        rules = RuleSet(catalogue.load(file, language), catalogue.only).rules
+        loaded += rules
+        examples = _first_examples(file)
+        # A comment `% Name: text` describes a name and its subtypes.
+        texts = dict.fromkeys([*(rule.place.document.text for rule in rules), Document.read(file).text])
+        definitions = {name: text.strip() for text in texts for name, text in DEFINITION.findall(text)}
+        for name in sorted({name for rule in rules for name in rule.names if is_selected(name, catalogue.only)}):
+            own = [rule for rule in rules if name in rule.names]
+            roles = list(dict.fromkeys(role for rule in own for role in rule.roles))
+            described = max((prefix for prefix in definitions if is_selected(name, [prefix])), key=len, default="")
+            description = definitions.get(described) or _first_comment(own[0])
+            listed.append(
+                Entry(name, language, roles, description, examples.get(name) or _own_comment(own[0]), str(file))
+            )
+    catalogue.check_only(loaded)
+    return sorted(
+        listed, key=lambda entry: (family_of(entry.construction).lower(), entry.construction, entry.language or "")
+    )
+
+
+def as_table(listed: list[Entry]) -> Table:
+    return Table(Entry._fields, [[*entry[:2], " ".join(entry.roles), *entry[3:]] for entry in listed])
+
+
+def _first_examples(file: Path) -> dict[str, str]:
+    batch = Batch(read_examples(file))
+    first = {label.name: node for node, label in reversed(Layer(batch).labels)}
+    return {name: batch.sentence(batch.sentences[node]).text for name, node in first.items()}
+
+
+def _first_comment(rule: Rule) -> str:
+    match = re.match(r"\s*%+[ \t]*(.*)", rule.place.document.text)
+    return match[1].strip() if match else ""
+
+
+def _own_comment(rule: Rule) -> str:
+    """The comment after the rule's opening brace."""
+    match = re.match(r"[^{%]*\{[ \t]*%+(.*)", rule.place.document.text[rule.place.end :])
+    return match[1].strip() if match else ""

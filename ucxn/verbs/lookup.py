@@ -1,0 +1,90 @@
+"""Searching for constructs by name: those in the files, or those that patterns find."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from typing import TypeVar
+
+import numpy as np
+
+from ucxn.catalogue.choice import Catalogue
+from ucxn.catalogue.lint import Doubts
+from ucxn.catalogue.rules import ANCHOR
+from ucxn.corpus.columns import Column
+from ucxn.corpus.sources import Source
+from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.grew.graph import Graph
+from ucxn.layer.constructs import Construct, Layer
+from ucxn.layer.labels import is_selected, prefixes_of, without_unit
+from ucxn.run import Runner
+from ucxn.verbs.finding import Finder, map_graphs
+from ucxn.verbs.hits import Choice, Page, count_values
+
+Result = TypeVar("Result")
+
+
+class ConstructSearch:
+    names: Sequence[str] | None = None  # each hit has its own roles
+
+    def __init__(self, sources: Sequence[Source], catalogue: Catalogue, annotate: bool, runner: Runner) -> None:
+        self.sources, self.only, self.runner = sources, catalogue.only, runner
+        self._finder = Finder(sources, catalogue, runner) if annotate else None
+
+    def count(self) -> int:
+        return sum(self._map(lambda source, graph, constructs: len(constructs)))
+
+    def count_by(self, keys: Sequence[str]) -> Counter[tuple[str | None, ...]]:
+        for key in keys:
+            if key != "name" and not all(part.isidentifier() for part in key.partition(".")[::2]):
+                raise UcxnError(f"constructs are counted by name, by ROLE.FEATURE or by meta.KEY, not by {key}")
+
+        def job(source: Source, graph: Graph, constructs: list[Construct]) -> dict[tuple[str | None, ...], int]:
+            return count_values([_key_column(key, graph, constructs) for key in keys])
+
+        total: Counter[tuple[str | None, ...]] = Counter()
+        for counts in self._map(job):
+            total.update(counts)
+        return total
+
+    def pages(self, choice: Choice) -> Generator[Page, None, None]:
+        def job(source: Source, graph: Graph, constructs: list[Construct]) -> Page:
+            sentences = graph.batch.sentences[[construct.anchor for construct in constructs]]
+            rows, lots = choice.among(source, graph.batch, sentences)
+            return Page.of_constructs(graph.batch, [constructs[row] for row in rows], len(constructs), lots)
+
+        yield from self._map(job)
+
+    def _map(self, job: Callable[[Source, Graph, list[Construct]], Result]) -> Iterator[Result]:
+        finder = self._finder
+
+        def on_constructs(source: Source, graph: Graph) -> tuple[Result, set[str]]:
+            found = finder.rules[source].find(graph).constructs() if finder else Layer(graph.batch).numbered.values()
+            chosen = sorted(construct for construct in found if is_selected(construct.name, self.only))
+            return job(source, graph, chosen), {construct.name for construct in found}
+
+        seen: set[str] = set()
+        mapped = (
+            finder.map(on_constructs)
+            if finder
+            else map_graphs(on_constructs, self.sources, False, Doubts(()), self.runner)
+        )
+        with closing(mapped) as results:
+            for _, _, (result, names) in results:
+                seen |= names
+                yield result
+        known = prefixes_of(seen)
+        for name in [] if finder else [name for name in self.only if name not in known]:
+            advice = did_you_mean(name, known) or " To find it with the patterns, add --annotate."
+            warn(f"the input has no label {name}.{advice}")
+
+
+def _key_column(key: str, graph: Graph, constructs: list[Construct]) -> Column:
+    role, _, feature = key.partition(".")
+    anchors = np.array([construct.anchor for construct in constructs], np.intp)
+    if key == "name":
+        return Column.of(construct.name for construct in constructs)
+    if role == "meta":
+        return graph.batch.meta(feature, graph.batch.sentences.take(anchors))
+    fillers = (next((node for node, own in c.elements if without_unit(own) == role), -1) for c in constructs)
+    nodes = anchors if role == ANCHOR else np.fromiter(fillers, np.intp)
+    return Column.constant(None, len(nodes)).replace(nodes >= 0, graph.feature(feature, nodes[nodes >= 0]))

@@ -1,0 +1,51 @@
+"""What the first argument of `search` stands for."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ucxn.catalogue.choice import Catalogue
+from ucxn.corpus.sources import Inputs, Source, StrPath, as_list
+from ucxn.errors import UcxnError
+from ucxn.grew.places import Document
+from ucxn.run import Runner
+from ucxn.verbs.lookup import ConstructSearch
+from ucxn.verbs.search import RequestSearch
+
+NAMES = re.compile(r"\w[\w-]*(, *\w[\w-]*)*")
+RULE_FILE_START = re.compile(r"(\s|%.*\n)*+(rule|package|strat|include|import)\b")
+
+
+def read_request(request: StrPath) -> Document:
+    """A request from the file of that name, or from the text itself."""
+    text = os.fspath(request)
+    if not isinstance(request, str) or (os.path.exists(text) and not os.path.isdir(text)):  # noqa: PTH110, PTH112
+        return Document.read(Path(text))
+    if not re.search(r"[{\[<>=]", text) and not NAMES.fullmatch(text):
+        raise UcxnError(f"{text!r} is not a file, a construction's name, or a request such as 'pattern {{ V -> O }}'")
+    return Document("request", text)
+
+
+def prepare_search(
+    request: StrPath,
+    sources: Sequence[Source],
+    runner: Runner,
+    annotate: bool,
+    patterns: Inputs,
+    lang: str | None,
+    only: str | Iterable[str],
+    enhanced: bool,
+) -> RequestSearch | ConstructSearch:
+    """The search for a Grew request, for constructions by name, or for what a rule file finds."""
+    document, patterns = read_request(request), as_list(patterns)
+    if document.text is request and NAMES.fullmatch(document.text):
+        catalogue = Catalogue(patterns, lang, document.text, enhanced)
+        return ConstructSearch(sources, catalogue, annotate or bool(patterns), runner)
+    if document.text is not request and RULE_FILE_START.match(document.text):
+        return ConstructSearch(sources, Catalogue([request, *patterns], lang, only, enhanced), True, runner)
+    if annotate or patterns or only:
+        raise UcxnError(
+            "--annotate, -p and --only go with a construction's name. A request sees the files as they are."
+        )
+    return RequestSearch(document, sources, enhanced, runner)
