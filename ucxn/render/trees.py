@@ -1,51 +1,48 @@
-"""A dependency tree in the terminal: one word a line, in order, with the arcs on the left."""
+"""A dependency tree in the terminal: one word a line, in order, indented by its depth."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 
 from ucxn.corpus.sentences import Sentence
 from ucxn.render.tables import text_lines
 from ucxn.verbs.tables import Cell, Table
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
-STROKES = " ╴╶─╵╯╰┴╷╮╭┬│┤├┼"  # by the sum of the directions in which a cell has a line
+STROKES = " ─╶─╵╯╰┴╷╮╭┬│┤├┼"  # by the sum of the directions in which a cell has a line
 
 
 def tree_lines(sentence: Sentence, enhanced: bool) -> Iterator[str]:
     rows = [row for row in sentence.rows() if row["ID"].isdigit() or (enhanced and "." in row["ID"])]
-    columns = ["ID", "FORM", "DEPREL", "HEAD", "LEMMA", "UPOS", "XPOS", *["DEPS"] * enhanced, "FEATS"]
+    columns = ["DEPREL", "HEAD", "LEMMA", "UPOS", "XPOS", *["DEPS"] * enhanced, "FEATS"]
     cells: list[list[Cell]] = [
-        [arc, *(row[name] for name in columns)] for arc, row in zip(_arcs(rows), rows, strict=True)
+        [f"{branch} {row['ID']} {row['FORM']}", *(row[name] for name in columns)]
+        for branch, row in zip(_branches(rows), rows, strict=True)
     ]
     return text_lines(Table(["", *columns], cells), width=1 << 30)
 
 
-def _arcs(rows: list[dict[str, str]]) -> list[str]:
-    """Each head has one upright, in a lane to the left of every arc that it spans."""
-    lines = {row["ID"]: line for line, row in enumerate(rows)}
+def _branches(rows: list[dict[str, str]]) -> list[str]:
+    """A word's depth gives its indent, and its dependents hang from an upright at that indent."""
+    lines = {int(row["ID"]): line for line, row in enumerate(rows) if row["ID"].isdigit()}
     dependents = defaultdict(list)
-    for line, row in enumerate(rows):
-        if row["HEAD"] in lines and row["ID"].isdigit():
-            dependents[lines[row["HEAD"]]].append(line)
-    spans = {head: range(min(head, *own), max(head, *own) + 1) for head, own in dependents.items()}
-    depth = [0] * len(rows)  # the lanes in use on each line
-    grid: dict[tuple[int, int], int] = defaultdict(int)
-    for head in sorted(spans, key=lambda head: len(spans[head])):
-        span = spans[head]
-        lane = 1 + max(depth[line] for line in span)
-        for line in span:
-            depth[line] = lane
-            grid[line, lane] |= UP * (line > span[0]) | DOWN * (line < span[-1])
-        for line in (head, *dependents[head]):
-            grid[line, lane] |= RIGHT
-            for inner in range(lane):
-                grid[line, inner] |= LEFT | RIGHT
-    width = max(depth, default=0)
-    drawn = []
-    for line, row in zip(count(), rows):
-        arcs = "".join(
-            STROKES[grid[line, lane]] + ("─" if grid[line, lane] & RIGHT else " ") for lane in range(width, 0, -1)
-        )
-        drawn.append(arcs + ("●" if row["HEAD"] == "0" else "▸" if row["ID"].isdigit() else ""))
-    return drawn
+    for line in lines.values():
+        dependents[lines.get(int(rows[line]["HEAD"]))].append(line)
+    grid: list[dict[int, int]] = [defaultdict(int) for _ in rows]
+    depths = dict.fromkeys(dependents[None], 0)
+    order = list(depths)
+    for head in order:
+        depth = depths[head]
+        grid[head][depth] |= LEFT
+        first, last = min([head, *dependents[head]]), max([head, *dependents[head]])
+        for line in range(first, last + 1):
+            grid[line][depth] |= UP * (line > first) | DOWN * (line < last)
+        for line in dependents[head]:
+            grid[line][depth] |= RIGHT
+            depths[line] = depth + 1
+        order += dependents[head]
+    return [
+        "".join(STROKES[cells[lane]] + " ─"[bool(cells[lane] & RIGHT)] for lane in range(max(cells, default=0) + 1))[
+            :-1
+        ]
+        for cells in grid
+    ]

@@ -99,7 +99,7 @@ class _Wording:
             ]
             reason = "fired" + (f" on {', '.join(self._named(node) for node in own)}" if own else "")
         elif cause.place.text.startswith("with") and self.failure.clauses:
-            reason = "is not met: " + "; ".join(f"{c.place.text}: {self._facts(c)}" for c in self.failure.clauses)
+            reason = "; ".join(f"fails at {c.place.text}, for {self._facts(c)}" for c in self.failure.clauses)
         else:
             ends = [c for c in cause.query.constraints if isinstance(c, End)]
             reason = self._edges_of(ends[0]) if ends and not cause.query.nodes else "is not met by any word"
