@@ -101,4 +101,7 @@ def main(gold: Path, part: str, only: tuple[str, ...], errors: bool, patterns: t
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except ucxn.UcxnError as error:
+        raise SystemExit(error) from None

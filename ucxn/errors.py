@@ -1,6 +1,5 @@
 """What users are told when something is wrong: where, what, and what to do."""
 
-import difflib
 import warnings
 from collections.abc import Iterable
 
@@ -28,8 +27,14 @@ def warn(problem: object) -> None:
     warnings.warn(str(problem), UcxnWarning, stacklevel=2)
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The known word that was most likely meant, whatever its case."""
+    import difflib
+
     by_lower_case = {option.lower(): option for option in sorted(known)}
     matches = difflib.get_close_matches(word.lower(), by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None

@@ -51,9 +51,8 @@ class Runner:
             if workers == 1 or (len(sources) == 1 and first[1].is_last):
                 yield from ((sources[n], chunk, job(sources[n], chunk)) for n, chunk in chain([first], chunks))
                 return
-            from ucxn.workers import start_workers  # one small file need not pay for these imports
+            from ucxn.workers import CHUNKS_PER_WORKER, start_workers  # one small file need not load these
 
-            window = 2 * workers
             pending: deque[tuple[Source, Chunk, Callable[[], Result]]] = deque()
 
             def finished(keep: int) -> Iterator[tuple[Source, Chunk, Result]]:
@@ -61,11 +60,11 @@ class Runner:
                     source, chunk, result = pending.popleft()
                     yield source, chunk, result()
 
-            with start_workers(lambda n, chunk: job(sources[n], chunk), workers, window, self.chunk_bytes) as submit:
+            with start_workers(lambda n, chunk: job(sources[n], chunk), workers, self.chunk_bytes) as submit:
                 upcoming: tuple[int, Chunk] | None = first
                 while upcoming:
                     pending.append((sources[upcoming[0]], upcoming[1], submit(*upcoming)))
-                    yield from finished(keep=window - 1)
+                    yield from finished(keep=workers * CHUNKS_PER_WORKER - 1)
                     try:
                         upcoming = next(chunks, None)
                     except UcxnError:

@@ -5,15 +5,16 @@ Threads share the GIL, which matching many rules keeps busy. Spawned processes w
 
 import mmap
 import multiprocessing
-import os
+import pickle
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import cycle
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from ucxn.corpus.chunks import Chunk
@@ -21,10 +22,10 @@ from ucxn.errors import UcxnError
 
 Result = TypeVar("Result")
 Job = Callable[[int, Chunk], Result]
+Submit = Callable[[int, Chunk], Callable[[], Result]]
 
+CHUNKS_PER_WORKER = 2
 SLOT_SLACK = 1 << 20  # a chunk runs on to the end of its last sentence
-
-_inherited: tuple[Job[Any], list[mmap.mmap]]  # set in each forked worker
 
 
 def can_fork() -> bool:
@@ -32,56 +33,85 @@ def can_fork() -> bool:
 
 
 @contextmanager
-def start_workers(
-    job: Job[Result], count: int, window: int, chunk_bytes: int
-) -> Iterator[Callable[[int, Chunk], Callable[[], Result]]]:
+def start_workers(job: Job[Result], count: int, chunk_bytes: int) -> Iterator[Submit[Result]]:
     """Gives a function that starts the job on a chunk, and returns one that waits for the result.
 
-    At most `window` chunks may be under way at once.
+    Results must be taken in order, and at most `count * CHUNKS_PER_WORKER` may be outstanding.
     """
-    pool: Executor
-    slots: list[mmap.mmap] = []
     if can_fork():
-        # Chunks reach the workers through shared memory, which is far cheaper than a pipe.
-        slots = [mmap.mmap(-1, chunk_bytes + SLOT_SLACK) for _ in range(window)]
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _set_up_worker, (job, slots))
+        processes = _Processes(job, count, chunk_bytes)
+        try:
+            yield processes.submit
+        finally:
+            processes.stop()
     else:
-        pool = ThreadPoolExecutor(count)
-    turns = cycle(range(window))
+        threads = ThreadPoolExecutor(count)
+        try:
+            yield lambda source, chunk: threads.submit(job, source, chunk).result
+        finally:
+            threads.shutdown(cancel_futures=True)
 
-    def submit(source: int, chunk: Chunk) -> Callable[[], Result]:
-        if not slots:
-            return pool.submit(job, source, chunk).result
-        slot = next(turns)
-        size = min(len(chunk.data), len(slots[slot]))
-        slots[slot][:size] = chunk.data[:size]
+
+class _Processes:
+    """Each worker has a pipe of its own: the standard pools share one, and hang if a worker dies while writing."""
+
+    def __init__(self, job: Job[Any], count: int, chunk_bytes: int) -> None:
+        self._job, self._count, self._submitted = job, count, 0
+        self._workers: list[tuple[BaseProcess, Connection]] = []
+        # Chunks reach the workers through shared memory, which is far cheaper than a pipe.
+        self._slots = [mmap.mmap(-1, chunk_bytes + SLOT_SLACK) for _ in range(count * CHUNKS_PER_WORKER)]
+
+    def submit(self, source: int, chunk: Chunk) -> Callable[[], Any]:
+        slot, worker = self._submitted % len(self._slots), self._submitted % self._count
+        self._submitted += 1
+        if worker == len(self._workers):
+            self._fork()
+        size = min(len(chunk.data), len(self._slots[slot]))
+        self._slots[slot][:size] = chunk.data[:size]
+        pipe = self._workers[worker][1]
+        with suppress(OSError):  # a dead worker shows when its result is due
+            pipe.send((source, slot, size, chunk._replace(data=chunk.data[size:])))
+        return lambda: _receive(pipe)
+
+    def stop(self) -> None:
+        for process, pipe in self._workers:
+            process.kill()
+            pipe.close()
+        for process, _ in self._workers:
+            process.join()
+
+    def _fork(self) -> None:
+        context = multiprocessing.get_context("fork")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=self._serve, args=(theirs, ours), daemon=True)
         with warnings.catch_warnings():
             # Python counts the idle native threads of Arrow and BLAS, which both prepare for a fork.
             warnings.filterwarnings("ignore", ".*use of fork", DeprecationWarning)
-            return pool.submit(_run_in_worker, source, slot, size, chunk._replace(data=chunk.data[size:])).result
+            process.start()
+        theirs.close()
+        self._workers.append((process, ours))
 
+    def _serve(self, pipe: Connection, parents_end: Connection) -> None:
+        for inherited in (parents_end, *(other for _, other in self._workers)):
+            inherited.close()  # so that the parent's death ends the loop below
+        for interruption in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(interruption, signal.SIG_DFL)  # the parent reports it and tidies up
+        sender = ThreadPoolExecutor(1)  # so that the next chunk need not wait for the parent to read
+        with suppress(EOFError, OSError):
+            while True:
+                source, slot, size, rest = pipe.recv()
+                try:
+                    outcome = self._job(source, rest._replace(data=self._slots[slot][:size] + rest.data))
+                except Exception as error:
+                    outcome = error
+                sender.submit(pipe.send_bytes, pickle.dumps(outcome))
+
+
+def _receive(pipe: Connection) -> Any:
     try:
-        yield submit
-    except BrokenExecutor:
+        outcome = pipe.recv()
+    except (EOFError, OSError):
         raise UcxnError("a worker was killed, perhaps for lack of memory. Try fewer jobs with -j.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _set_up_worker(job: Job[Any], slots: list[mmap.mmap]) -> None:
-    global _inherited
-    _inherited = job, slots
-    for interruption in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(interruption, signal.SIG_DFL)  # the parent reports it and tidies up
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run_in_worker(source: int, slot: int, size: int, rest: Chunk) -> Any:
-    job, slots = _inherited
-    return job(source, rest._replace(data=slots[slot][:size] + rest.data))
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome

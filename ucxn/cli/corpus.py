@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from ucxn.cli import shared
-from ucxn.render.text import counted, printable
+from ucxn.errors import counted
+from ucxn.render.text import printable
 
 
 @click.command()

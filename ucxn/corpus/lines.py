@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ucxn.corpus.arrays import ALL, Ints, Mask
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.columns import Column, Value, Vocabulary
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, counted
 
 TAB, NEWLINE = 9, 10
 BLANK, COMMENT, TOKEN, ODD = range(4)
@@ -157,7 +157,7 @@ class Lines:
         if found < expected <= len(text.split()) and (found == 1 or "  " in text):
             raise self.error(line, "columns are separated by spaces, and CoNLL-U needs tabs")
         advice = "Write _ in an empty column." if found < expected else "Name extra columns in # global.columns."
-        raise self.error(line, f"{found} column{'s' * (found > 1)} where {expected} are expected. {advice}")
+        raise self.error(line, f"{counted(found, 'column')} where {expected} are expected. {advice}")
 
 
 def _tidy(value: Value) -> Value:

@@ -88,6 +88,17 @@ def output_file(sources: Sequence[Source], output: StrPath) -> Path:
     return path
 
 
+def check_stream(sources: Sequence[Source], stream: IO[bytes]) -> None:
+    """Refuses a stream that the shell has pointed at an input, which would grow for ever or is empty by now."""
+    try:
+        status = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return  # it is no file
+    for source in sources:
+        if source.path and source.path.is_file() and os.path.samestat(status, source.path.stat()):
+            raise UcxnError(f"the output is the input {source.name}. Use --in-place, and not > or >>.")
+
+
 def _identity(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_dev, status.st_ino

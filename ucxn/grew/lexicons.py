@@ -7,7 +7,7 @@ import numpy as np
 
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.columns import Column
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, counted
 from ucxn.grew.places import Document
 from ucxn.grew.syntax import LexiconSource
 
@@ -44,7 +44,9 @@ def _parse(lines: list[str], file: str, first_line: int) -> Lexicon:
         if not rows:
             _check_header(cells, file, number)
         elif len(cells) != len(rows[0]):
-            cause = f"{len(cells)} columns where the header has {len(rows[0])}. Separate columns with one tab."
+            cause = (
+                f"{counted(len(cells), 'column')} where the header has {len(rows[0])}. Separate columns with one tab."
+            )
             raise UcxnError(cause, file, number)
         rows.append(cells)
     if not rows:

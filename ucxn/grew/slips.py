@@ -18,8 +18,6 @@ SLIPS = [
     (r"\x00'", 'Grew takes double quotes only: "...".'),
     (r"\x00#BEGIN", "a lexicon stands after the closing brace of its rule, and ends with a line #END."),
     (r"\x00(#|//|/\*)", "a comment starts with % in Grew."),
-    (r'\x00"[^"]*$', "this quote is not closed."),
-    (r'"[^"\n]*\n[^"]*"\x00', "a quote before this point is not closed."),
     (r"\x00\]\s+->|\x00\]-\s+>", "write ]-> without a space."),
     (r"-\[[^\]]*\x00\](?!->)", "an edge ends in ]->, as in A -[obj]-> B."),
     (r"\x00-\s+\[|\x00-+\w[\w:]*-+>|\x00(-->|→|=>)|-\w+\x00?->\s*\x00", "an edge is written A -[obj]-> B, or A -> B."),
@@ -87,10 +85,14 @@ def describe_syntax_error(error: UnexpectedInput, document: Document, start: str
     code = ONLY_CODE.sub(lambda match: " " * len(match[0]) if match[1] else match[0], document.text)
     position = len(code.rstrip()) if token is not None and token.type == "$END" else error.pos_in_stream or 0
     before, after = code[:position], code[position:]
-    expected = set(getattr(error, "expected", None) or getattr(error, "allowed", None) or ())
+    expected = set(getattr(error, "accepts", None) or getattr(error, "allowed", None) or ())
     place = Place(document, position, position)
     word = re.match(r"\w+|\S?", after)[0]  # type: ignore[index]
 
+    # A string may span lines, so an open quote shows only later.
+    strings = re.finditer(r'"(?:[^"\\\n]|\\.)*("?)', code)
+    if unclosed := next((s for s in strings if not s[1] and s.start() <= position), None):
+        return Place(document, unclosed.start(), unclosed.end()).error("this quote is not closed on its line.")
     if after and not after[0].isascii() and unicodedata.category(after[0]) in ("Zs", "Cf"):
         return place.error(f"there is an invisible {unicodedata.name(after[0])} here. Type a plain space instead.")
     if not after.strip() and before.count("{") > before.count("}"):
@@ -101,7 +103,8 @@ def describe_syntax_error(error: UnexpectedInput, document: Document, start: str
         return place.error(f"a }} is missing before {word}.")
     if opener := re.search(r"[;{]\s*(with|without|pattern|global|commands)\s*$", before) if word == "{" else None:
         return Place(document, opener.start(1), position).error(f"a }} is missing before {opener[1]}.")
-    if "SEMICOLON" in expected and re.match(r"[\w*!]", after) and before[-1:].isspace():
+    is_in_bracket = re.search(r"\[[^\]]*$", re.sub(QUOTED, "", before))
+    if "SEMICOLON" in expected and re.match(r"[\w*!]", after) and before[-1:].isspace() and not is_in_bracket:
         end = len(before.rstrip())
         return Place(document, end, end).error("a ; is missing here. A new line does not end a clause.")
     surroundings = before[-300:] + HERE + after[:300]

@@ -6,10 +6,11 @@ from itertools import groupby
 from click import style
 
 from ucxn.corpus.sentences import Sentence
+from ucxn.errors import counted
 from ucxn.layer.compare import Difference
 from ucxn.layer.constructs import describe
 from ucxn.render.tables import text_lines
-from ucxn.render.text import counted, printable
+from ucxn.render.text import printable
 from ucxn.render.trees import tree_lines
 from ucxn.verbs.diff import UNITS, Comparison
 from ucxn.verbs.explain import Explanation

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ucxn.errors import counted
 from ucxn.layer.labels import family_of
 from ucxn.render.tables import text_lines, transposed
-from ucxn.render.text import counted, printable
+from ucxn.render.text import printable
 from ucxn.verbs.annotate import Summary
 from ucxn.verbs.report import Report
 from ucxn.verbs.tables import Table

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from ucxn.corpus.chunks import Patch
-from ucxn.corpus.output import UnchangedError, output_paths, replacing
+from ucxn.corpus.output import UnchangedError, check_stream, output_paths, replacing
 from ucxn.corpus.sources import Source, StrPath
 from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
@@ -61,6 +61,8 @@ def _destinations(
         return [replacing(source.path, durable=True) for source in sources if source.path]
     if isinstance(output, str | os.PathLike):
         return [replacing(path) for path in output_paths(sources, output)]
-    if output is not None and (len(sources) > 1 or sources[0].container):
-        raise UcxnError("a folder, an archive or several files need a place to go. Use -o FOLDER or --in-place.")
+    if output is not None:
+        if len(sources) > 1 or sources[0].container:
+            raise UcxnError("a folder, an archive or several files need a place to go. Use -o FOLDER or --in-place.")
+        check_stream(sources, output)
     return [nullcontext(output) for _ in sources]
