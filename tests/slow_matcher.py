@@ -5,6 +5,7 @@ import unicodedata
 from itertools import product
 from typing import NamedTuple
 
+from ucxn.corpus.columns import Column
 from ucxn.grew import syntax
 from ucxn.grew.regexes import Regex
 
@@ -122,7 +123,7 @@ def _passes(test, feature, tree, binding):
     if value is None:
         return _passes(test.otherwise, feature, tree, binding) if test.otherwise else test.value == syntax.ABSENT
     if isinstance(test.value, Regex):
-        return test.value.matches(value) != test.negated
+        return bool(test.value.matches(Column.of([value]))[0]) != test.negated
     if isinstance(test.value, syntax.Ref):
         return (value == _value(test.value, tree, binding)) != test.negated
     return (str(value) in test.value) != test.negated

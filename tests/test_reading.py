@@ -70,9 +70,9 @@ def test_every_way_of_saving_gives_the_same_layer(save, enhanced):
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_chunks_hold_whole_sentences(save):
     with open_sources(write("in.conllu", save(PLAIN))) as sources:
-        parts = [chunk for _, chunk, _ in Runner(1, chunk_bytes=30).map(lambda source, chunk: None, sources)]
-    assert b"".join(chunk.data for chunk in parts) == save(PLAIN).encode()
-    assert [chunk.data.count(b"\troot") for chunk in parts if b"\troot" in chunk.data] == [1, 1, 1]
+        parts = [data for _, _, data in Runner(2, chunk_bytes=30).map(lambda _, chunk: bytes(chunk.data), sources)]
+    assert b"".join(parts) == save(PLAIN).encode()
+    assert [data.count(b"\troot") for data in parts if b"\troot" in data] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("form", ["#", "#tag", '"', "%", "\\", "a|b", "two words", "_", "😀", "=", "1"])
@@ -85,6 +85,14 @@ def test_odd_forms_are_just_forms(form):
 def test_a_long_and_deep_sentence():
     chain = sentence(" ".join(f"w/w/X/{head}/dep" for head in range(1200)))
     assert ucxn.count("pattern { H -> D; H < D }", write("in.conllu", chain)) == 1200
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_sentence_longer_than_a_buffer(jobs):
+    huge = FOG.replace("# text", f"# note = {'x' * 600_000}\n# text")
+    with open_sources(write("in.conllu", OWLS + huge * 3 + OWLS)) as sources:
+        counts = Runner(jobs, chunk_bytes=50).map(lambda source, chunk: Batch(chunk).word_count, sources)
+        assert [words for _, _, words in counts if words] == [5, 3, 3, 3, 5]
 
 
 def test_an_empty_file_stays_empty():
@@ -148,7 +156,7 @@ def test_a_file_without_blank_lines_is_refused(monkeypatch):
         open_sources(write("in.conllu", OWLS[:-1] * 100)) as (source,),
         pytest.raises(ucxn.UcxnError, match="no blank"),
     ):
-        list(chunks.read_chunks(source, 100))
+        list(Runner(1, chunk_bytes=100).map(lambda source, chunk: None, [source]))
 
 
 @given(

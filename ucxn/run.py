@@ -1,21 +1,24 @@
 """One ordered, bounded map of a job over the chunks of a corpus."""
 
+import mmap
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, cycle
 from typing import TypeVar
 
-import numpy as np
 import pyarrow as pa
 
-from ucxn.corpus.chunks import CHUNK_BYTES, Chunk, read_chunks
+from ucxn.corpus.chunks import CHUNK_BYTES, SLACK_BYTES, Chunk, read_chunks
 from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
+Results = Generator[tuple[Source, Chunk, Result], None, None]
+
+CHUNKS_PER_WORKER = 2
 
 
 @dataclass(frozen=True)
@@ -24,56 +27,55 @@ class Runner:
 
     jobs: int | None = None  # None for all cores
     progress: Progress | None = None
-    chunk_bytes: int = CHUNK_BYTES
+    chunk_bytes: int | None = None  # None for what the job prefers
 
     def map(
-        self, job: Callable[[Source, Chunk], Result], sources: Sequence[Source]
-    ) -> Generator[tuple[Source, Chunk, Result], None, None]:
-        """The job's result for each chunk, in input order. Errors come in that order too."""
+        self, job: Callable[[Source, Chunk], Result], sources: Sequence[Source], chunk_bytes: int = CHUNK_BYTES
+    ) -> Results[Result]:
+        """The job's result for each chunk, in input order. Errors come in that order too.
+
+        A chunk's bytes are valid until the next is asked for, because its buffer is used again.
+        """
         if self.jobs is not None and self.jobs < 1:
             raise UcxnError(f"jobs must be 1 or more, not {self.jobs}")
-        _keep_freed_memory()
         done, total = 0, sum(source.size for source in sources)
-        with closing(self._results(job, sources)) as results:
+        with closing(_results(job, sources, self.jobs or pa.cpu_count(), self.chunk_bytes or chunk_bytes)) as results:
             for source, chunk, result in results:
                 done += chunk.stored_bytes
                 if self.progress:
                     self.progress(done, total)
                 yield source, chunk, result
 
-    def _results(
-        self, job: Callable[[Source, Chunk], Result], sources: Sequence[Source]
-    ) -> Generator[tuple[Source, Chunk, Result], None, None]:
-        workers = self.jobs or pa.cpu_count()
-        chunks = ((n, chunk) for n, source in enumerate(sources) for chunk in read_chunks(source, self.chunk_bytes))
-        with closing(chunks):
-            first = next(chunks)
-            if workers == 1 or (len(sources) == 1 and first[1].is_last):
-                yield from ((sources[n], chunk, job(sources[n], chunk)) for n, chunk in chain([first], chunks))
-                return
-            from ucxn.workers import CHUNKS_PER_WORKER, start_workers  # one small file need not load these
 
-            pending: deque[tuple[Source, Chunk, Callable[[], Result]]] = deque()
+def _results(
+    job: Callable[[Source, Chunk], Result], sources: Sequence[Source], workers: int, size: int
+) -> Results[Result]:
+    # Forked workers share these buffers, which is far cheaper than sending chunks through a pipe.
+    buffers = [memoryview(mmap.mmap(-1, size + SLACK_BYTES)) for _ in range(workers * CHUNKS_PER_WORKER)]
+    turns = cycle(buffers if workers > 1 else buffers[:1])
+    chunks = ((number, chunk) for number, source in enumerate(sources) for chunk in read_chunks(source, turns))
+    with closing(chunks):
+        first = next(chunks)
+        if workers == 1 or (len(sources) == 1 and first[1].is_last):
+            yield from ((sources[n], chunk, job(sources[n], chunk)) for n, chunk in chain([first], chunks))
+            return
+        from ucxn.workers import start_workers  # one small file need not load these
 
-            def finished(keep: int) -> Iterator[tuple[Source, Chunk, Result]]:
-                while len(pending) > keep:
-                    source, chunk, result = pending.popleft()
-                    yield source, chunk, result()
+        pending: deque[tuple[Source, Chunk, Callable[[], Result]]] = deque()
 
-            with start_workers(lambda n, chunk: job(sources[n], chunk), workers, self.chunk_bytes) as submit:
-                upcoming: tuple[int, Chunk] | None = first
-                while upcoming:
-                    pending.append((sources[upcoming[0]], upcoming[1], submit(*upcoming)))
-                    yield from finished(keep=workers * CHUNKS_PER_WORKER - 1)
-                    try:
-                        upcoming = next(chunks, None)
-                    except UcxnError:
-                        yield from finished(keep=0)
-                        raise
-                yield from finished(keep=0)
+        def finished(keep: int) -> Iterator[tuple[Source, Chunk, Result]]:
+            while len(pending) > keep:
+                source, chunk, result = pending.popleft()
+                yield source, chunk, result()
 
-
-def _keep_freed_memory() -> None:
-    # Once glibc has freed a block this large, it stops returning a chunk's arrays to the system
-    # and faulting them in again for the next, which costs a quarter of the run. Elsewhere this does nothing.
-    np.empty(31 << 20, np.uint8)
+        with start_workers(lambda number, chunk: job(sources[number], chunk), workers, buffers) as submit:
+            upcoming: tuple[int, Chunk] | None = first
+            while upcoming:
+                pending.append((sources[upcoming[0]], upcoming[1], submit(*upcoming)))
+                yield from finished(keep=len(buffers) - 1)
+                try:
+                    upcoming = next(chunks, None)
+                except UcxnError:
+                    yield from finished(keep=0)
+                    raise
+            yield from finished(keep=0)

@@ -3,7 +3,6 @@
 Threads share the GIL, which matching many rules keeps busy. Spawned processes would run the user's script again.
 """
 
-import mmap
 import multiprocessing
 import pickle
 import signal
@@ -19,13 +18,11 @@ from typing import Any, TypeVar
 
 from ucxn.corpus.chunks import Chunk
 from ucxn.errors import UcxnError
+from ucxn.tuning import keep_freed_memory
 
 Result = TypeVar("Result")
 Job = Callable[[int, Chunk], Result]
 Submit = Callable[[int, Chunk], Callable[[], Result]]
-
-CHUNKS_PER_WORKER = 2
-SLOT_SLACK = 1 << 20  # a chunk runs on to the end of its last sentence
 
 
 def can_fork() -> bool:
@@ -33,13 +30,13 @@ def can_fork() -> bool:
 
 
 @contextmanager
-def start_workers(job: Job[Result], count: int, chunk_bytes: int) -> Iterator[Submit[Result]]:
+def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> Iterator[Submit[Result]]:
     """Gives a function that starts the job on a chunk, and returns one that waits for the result.
 
-    Results must be taken in order, and at most `count * CHUNKS_PER_WORKER` may be outstanding.
+    Results must be taken in order. Chunks lie at the start of the `buffers`, in turn, unless they are too long.
     """
     if can_fork():
-        processes = _Processes(job, count, chunk_bytes)
+        processes = _Processes(job, count, buffers)
         try:
             yield processes.submit
         finally:
@@ -55,22 +52,19 @@ def start_workers(job: Job[Result], count: int, chunk_bytes: int) -> Iterator[Su
 class _Processes:
     """Each worker has a pipe of its own: the standard pools share one, and hang if a worker dies while writing."""
 
-    def __init__(self, job: Job[Any], count: int, chunk_bytes: int) -> None:
-        self._job, self._count, self._submitted = job, count, 0
+    def __init__(self, job: Job[Any], count: int, buffers: list[memoryview]) -> None:
+        self._job, self._count, self._buffers, self._submitted = job, count, buffers, 0
         self._workers: list[tuple[BaseProcess, Connection]] = []
-        # Chunks reach the workers through shared memory, which is far cheaper than a pipe.
-        self._slots = [mmap.mmap(-1, chunk_bytes + SLOT_SLACK) for _ in range(count * CHUNKS_PER_WORKER)]
 
     def submit(self, source: int, chunk: Chunk) -> Callable[[], Any]:
-        slot, worker = self._submitted % len(self._slots), self._submitted % self._count
+        turn, worker = self._submitted % len(self._buffers), self._submitted % self._count
         self._submitted += 1
         if worker == len(self._workers):
             self._fork()
-        size = min(len(chunk.data), len(self._slots[slot]))
-        self._slots[slot][:size] = chunk.data[:size]
         pipe = self._workers[worker][1]
+        sent = chunk._replace(data=b"") if isinstance(chunk.data, memoryview) else chunk
         with suppress(OSError):  # a dead worker shows when its result is due
-            pipe.send((source, slot, size, chunk._replace(data=chunk.data[size:])))
+            pipe.send((source, sent, turn, len(chunk.data)))
         return lambda: _receive(pipe)
 
     def stop(self) -> None:
@@ -96,12 +90,13 @@ class _Processes:
             inherited.close()  # so that the parent's death ends the loop below
         for interruption in (signal.SIGINT, signal.SIGTERM):
             signal.signal(interruption, signal.SIG_DFL)  # the parent reports it and tidies up
+        keep_freed_memory()
         sender = ThreadPoolExecutor(1)  # so that the next chunk need not wait for the parent to read
         with suppress(EOFError, OSError):
             while True:
-                source, slot, size, rest = pipe.recv()
+                source, chunk, turn, size = pipe.recv()
                 try:
-                    outcome = self._job(source, rest._replace(data=self._slots[slot][:size] + rest.data))
+                    outcome = self._job(source, chunk._replace(data=chunk.data or self._buffers[turn][:size]))
                 except Exception as error:
                     outcome = error
                 sender.submit(pipe.send_bytes, pickle.dumps(outcome))

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ucxn.catalogue.rules import FROM_THE_CORPUS, Rule, labelling_rules
+from ucxn.catalogue.store import compiled
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, is_language_code, language_code
 from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
-from ucxn.grew.rulefiles import read_rules
 from ucxn.grew.syntax import RuleSyntax
 from ucxn.layer.found import Found
 from ucxn.layer.labels import family_of, is_selected, prefixes_of
@@ -79,10 +79,17 @@ class Catalogue:
     def for_language(self, language: str | None) -> RuleSet:
         if language not in self._sets:
             files = dict.fromkeys(file for path in self.paths for file in self._files(path, language))
-            self._sets[language] = RuleSet((rule for file in files for rule in self.load(file, language)), self.only)
+            bundled = [file for file in files if is_bundled(file)]
+            rules = [rule for file in files if file not in bundled for rule in self.load(file, language)]
+            if bundled:
+                key = bundled, language, self.enhanced
+                rules += compiled(key, lambda: [rule for file in bundled for rule in self.load(file, language)])
+            self._sets[language] = RuleSet(rules, self.only)
         return self._sets[language]
 
     def load(self, file: Path, language: str | None) -> list[Rule]:
+        from ucxn.grew.rulefiles import read_rules  # stored rules need no parser
+
         if file not in self._parsed:
             self._parsed[file] = labelling_rules(read_rules(file))
         rules = (Rule(syntax, language, self.enhanced, self._lexicons) for syntax in self._parsed[file])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ucxn.corpus.chunks import Chunk, read_chunks
+from ucxn.corpus.chunks import SLACK_BYTES, Chunk, read_chunks
 from ucxn.corpus.sources import open_sources
 from ucxn.errors import UcxnError
 
@@ -23,5 +23,5 @@ def read_examples(pattern_file: Path) -> Chunk:
             raise UcxnError(
                 f"a file of examples may have {MAX_EXAMPLES_BYTES >> 20} MB. Use `diff` for a corpus.", str(path)
             )
-        (chunk,) = read_chunks(source, source.size + 1)
-    return chunk
+        (chunk,) = read_chunks(source, iter([memoryview(bytearray(source.size + 1 + SLACK_BYTES))]))
+    return chunk._replace(data=bytes(chunk.data))

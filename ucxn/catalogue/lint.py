@@ -9,12 +9,12 @@ from typing import NamedTuple
 from ucxn.catalogue.rules import FROM_THE_CORPUS, Rule
 from ucxn.corpus.inventory import tags
 from ucxn.errors import UcxnError, closest, did_you_mean
-from ucxn.grew.constraints import Among, Constraint, Either, End, Matching, Offset, Query
+from ucxn.grew.candidates import candidates
+from ucxn.grew.constraints import Among, Constraint, Either, End, Matching, Offset, Query, ValueTest
 from ucxn.grew.graph import COLUMN_FEATURES, MISC_PREFIX, Graph, ud_name
+from ucxn.grew.injectivity import transitive
 from ucxn.grew.operands import NUMERIC_FEATURES, SENTENCE, EdgeFeature, Feature, Hidden, Meta, Operand
 from ucxn.grew.places import Place
-from ucxn.grew.planner import transitive
-from ucxn.grew.steps import candidates
 from ucxn.grew.syntax import PRESENT
 from ucxn.layer.labels import KEYS, NAME_SYNTAX, ROLE_SYNTAX
 
@@ -134,7 +134,7 @@ def query_slips(query: Query, enhanced: bool) -> Iterator[Slip]:
 def unmet_tests(query: Query) -> Iterator[Slip]:
     """To explain why nothing matches: each test of the pattern, unless some word passes it."""
     for test in query.constraints:
-        if isinstance(test, Among | Matching) and isinstance(test.operand, Feature | Meta):
+        if isinstance(test, ValueTest) and isinstance(test.operand, Feature | Meta):
             advice = " An expression must match the whole value: add .* where needed." * isinstance(test, Matching)
             advice = " A lemma is the dictionary form, and case counts." if test.operand.name == "lemma" else advice
             yield Slip(test.place, f"nothing in the input passes this test.{advice}", test)

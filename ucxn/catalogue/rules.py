@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -89,6 +88,7 @@ class Rule:
             warn(f"{edit}: {edit.text.split()[0]} is ignored: rules only add to the layer")
         self.names = self.label.possible(self.query.rows)
         self.roles = list(dict.fromkeys(role for _, roles in self.elements for role in roles.possible(self.query.rows)))
+        self._matcher = self._build_matcher()
 
     @property
     def can_match(self) -> bool:
@@ -114,8 +114,7 @@ class Rule:
         elements = [(table[node], roles.column(graph, table)) for node, roles in self.elements]
         return Matches(table[ANCHOR], self.label.column(graph, table), elements)
 
-    @cached_property
-    def _matcher(self) -> Matcher:
+    def _build_matcher(self) -> Matcher:
         reported = {ANCHOR, *self.label.variables}
         for node, roles in self.elements:
             reported |= {node, *roles.variables}

@@ -1,5 +1,6 @@
 """The command line. It only parses options and prints."""
 
+import gc
 import io
 import os
 import signal
@@ -12,6 +13,7 @@ import click
 from ucxn.cli import authoring, corpus
 from ucxn.errors import UcxnError, UcxnWarning
 from ucxn.render.text import printable
+from ucxn.tuning import keep_freed_memory
 from ucxn.version import VERSION
 
 
@@ -31,11 +33,16 @@ for _command in (*corpus.COMMANDS, *authoring.COMMANDS):
 def main() -> None:
     # Nothing here multiplies matrices, and BLAS threads would spin while NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_freed_memory()
+    # Start-up makes many objects and no garbage, and so does the exit.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is removed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

@@ -26,15 +26,24 @@ class Ranges(NamedTuple):
         members = (self.starts + self.counts - self.counts.cumsum()).take(rows) + np.arange(len(rows))
         return rows, members if self.pool is None else self.pool.take(members)
 
+    def members(self) -> Ints:
+        if len(self.counts) == 1 and self.pool is not None:
+            return self.pool[self.starts[0] :][: self.counts[0]]
+        return self.expand()[1]
+
     def take(self, rows: Rows) -> "Ranges":
         return Ranges(self.starts[rows], self.counts[rows], self.pool)
 
 
 def group(keys: Ints, size: int) -> Ranges:
     """For each key below `size`, the positions that hold it, in order. A key of -1 is in no group."""
-    # Sorting packed integers is several times faster than a stable argsort.
-    positions = np.sort((keys << 32) | np.arange(len(keys))) & 0xFFFFFFFF
-    counts = np.bincount(keys + 1, minlength=size + 1)
+    keys = keys + 1
+    # A stable argsort is fast only on 16 bits, where it is a radix sort. Packing keys and positions is the next best.
+    if size < 1 << 16:
+        positions = keys.astype(np.min_scalar_type(size)).argsort(kind="stable")
+    else:
+        positions = np.sort((keys << 32) | np.arange(len(keys))) & 0xFFFFFFFF
+    counts = np.bincount(keys, minlength=size + 1)
     return Ranges(counts.cumsum()[:-1], counts[1:], positions)
 
 

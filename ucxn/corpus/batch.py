@@ -15,6 +15,7 @@ from ucxn.corpus.sentences import Sentence
 from ucxn.errors import UcxnError
 
 MULTIWORD, EMPTY = -2, -3
+LEXICAL_COLUMNS = ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS")
 ROOT_FORM = "__0__"
 ID = re.compile(r"\ufeff?([0-9]{1,9})(?:([-.])[0-9]{1,9})? *")
 # What it costs to encode a few values of a column, counted in words of the whole column.
@@ -32,6 +33,7 @@ class Batch:
         self.lines = Lines(chunk)
         self._columns: dict[str, Column] = {}
         self._encoded: Counter[str] = Counter()
+        self._typed: dict[str, tuple[Ints, Ints]] = {}
         self._comments: dict[str, Ints] = {}
 
         token_lines = (self.lines.kinds == TOKEN).nonzero()[0]
@@ -71,7 +73,8 @@ class Batch:
                 self._encoded[name] += len(nodes) + FIXED_ENCODING_COST
                 if self._encoded[name] < self.size // 4:
                     return self._encode(name, nodes)
-            whole = self._columns[name] = self._encode(name, ALL)
+            types, examples = self._types(name)
+            whole = self._columns[name] = self._encode(name, examples).take(types)
         return Column(whole.vocabulary, whole.codes[nodes])
 
     def narrow(self, name: str, values: frozenset[Value]) -> Rows:
@@ -79,6 +82,14 @@ class Batch:
         if name in self._columns or self._encoded[name] or name not in self.chunk.columns or ROOT_FORM in values:
             return ALL
         return self.lines.may_be_among(self._fields_of(name, ALL), map(str, values)).nonzero()[0]
+
+    def containing(self, name: str, text: str) -> Ints:
+        """The words whose column has this text in it."""
+        if name not in self.chunk.columns:
+            return self.roots[:0]
+        starts, ends = self.lines.spans(self._fields_of(name, ALL))
+        words = ((ends - starts >= len(text)) & (self.ids > 0)).nonzero()[0]
+        return words[self.lines.contain(self._fields_of(name, words), text)]
 
     def exact(self, name: str, nodes: Ints) -> list[str]:
         """A column's text at the nodes, just as it is written."""
@@ -149,6 +160,26 @@ class Batch:
 
     def error(self, node: int, cause: str) -> UcxnError:
         return UcxnError(cause, self.chunk.file, int(self.line_numbers(np.array([node]))[0]))
+
+    def _types(self, name: str) -> tuple[Ints, Ints]:
+        """Nodes of one type agree in this column. Gives each node's type, and a node of each type.
+
+        FORM to FEATS are typed together: words repeat with all five, and one pass costs little more than one column.
+        """
+        is_lexical = name in LEXICAL_COLUMNS and self.chunk.columns[1:6] == LEXICAL_COLUMNS
+        first, last = (LEXICAL_COLUMNS[0], LEXICAL_COLUMNS[-1]) if is_lexical else (name, name)
+        if name not in self.chunk.columns:
+            return np.zeros(self.size, np.intp), self.roots[:1]
+        if first not in self._typed:
+            # Node 0 is a type of its own, and each empty node too.
+            words, empty = (self.ids > 0).nonzero()[0], (self.ids == EMPTY).nonzero()[0]
+            types = np.zeros(self.size, np.intp)
+            types[words] = self.lines.span_codes(self._fields_of(first, words), self._fields_of(last, words)) + 1
+            types[empty] = types.max(initial=0) + 1 + np.arange(len(empty))
+            examples = np.empty(types.max(initial=-1) + 1, np.intp)
+            examples[types] = np.arange(self.size)
+            self._typed[first] = types, examples
+        return self._typed[first]
 
     def _fields_of(self, name: str, nodes: Rows) -> Ints:
         if name not in self.chunk.columns:

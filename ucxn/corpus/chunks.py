@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from ucxn.corpus.sources import Source, compressed, reading
 from ucxn.errors import UcxnError
 
 CHUNK_BYTES = 4 << 20
+BLOCK_BYTES = 1 << 18  # passes over a chunk go block by block, to stay in the processor's cache
+SLACK_BYTES = 1 << 18  # room in a buffer to finish the last sentence
 MAX_SENTENCE_BYTES = 16 << 20
 STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
@@ -21,7 +23,7 @@ class Chunk(NamedTuple):
     """Consecutive whole sentences of a file, as its bytes."""
 
     file: str
-    data: bytes
+    data: bytes | memoryview
     first_line: int = 1
     columns: tuple[str, ...] = STANDARD_COLUMNS
     is_last: bool = True
@@ -44,30 +46,41 @@ class Patch(NamedTuple):
         return b"".join(pieces)
 
 
-def read_chunks(source: Source, size: int) -> Iterator[Chunk]:
-    """At least one chunk, even of an empty file. Joined, the chunks are the file."""
+def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk]:
+    """At least one chunk, even of an empty file. Joined, the chunks are the file. Each takes the next buffer."""
     with reading(source.name), source.open_stored() as stored, compressed(stored, source.relative, "rb") as stream:
         first_line, position, columns = 1, 0, STANDARD_COLUMNS
-        while True:
-            start = stream.read(size)
-            rest, is_last = _rest_of_sentence(stream) if len(start) == size else (b"", True)
-            data = start + rest
+        for buffer in buffers:
+            size = cast(io.BufferedIOBase, stream).readinto(buffer[:-SLACK_BYTES])
+            rest, is_last = _rest_of_sentence(stream) if size + SLACK_BYTES == len(buffer) else (b"", True)
             if len(rest) > MAX_SENTENCE_BYTES:
                 raise UcxnError(
                     f"no blank line in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit for a sentence. "
                     "CoNLL-U needs a blank line after each sentence.",
                     source.name,
-                    first_line + start.count(b"\n"),
+                    first_line + _count_lines(buffer[:size]),
                 )
+            data: bytes | memoryview = buffer[: size + len(rest)]
+            if len(rest) <= SLACK_BYTES:
+                buffer[size : size + len(rest)] = rest
+            else:
+                data = bytes(buffer[:size]) + rest
             if first_line == 1:
                 columns = _columns(data, source.name)
             if is_last:
                 break
             before, position = position, stored.tell() if source.size and stored.seekable() else 0
+            lines = _count_lines(data)
             yield Chunk(source.name, data, first_line, columns, False, position - before)
-            first_line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+            first_line += lines
     # The file is closed by now, so that even Windows lets it be replaced.
     yield Chunk(source.name, data, first_line, columns, True, source.size - position)
+
+
+def _count_lines(data: bytes | memoryview) -> int:
+    values = np.frombuffer(data, np.uint8)
+    blocks = (values[start : start + BLOCK_BYTES] for start in range(0, len(values), BLOCK_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
 
 
 def _rest_of_sentence(stream: IO[bytes]) -> tuple[bytes, bool]:
@@ -82,12 +95,12 @@ def _rest_of_sentence(stream: IO[bytes]) -> tuple[bytes, bool]:
     return rest.getvalue(), False
 
 
-def _columns(start: bytes, file: str) -> tuple[str, ...]:
+def _columns(start: bytes | memoryview, file: str) -> tuple[str, ...]:
     """The columns that a CoNLL-U Plus header declares, else the usual ten."""
     header = COLUMNS_HEADER.match(start)
     if header is None:
         return STANDARD_COLUMNS
-    columns = tuple(header[1].decode(errors="replace").upper().split())
+    columns = tuple(bytes(header[1]).decode(errors="replace").upper().split())
     if columns[:1] != ("ID",) or not {"HEAD", "DEPREL"} <= set(columns):
         raise UcxnError("global.columns must start with ID and include HEAD and DEPREL", file, 1)
     return columns

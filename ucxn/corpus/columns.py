@@ -67,11 +67,10 @@ class Column(NamedTuple):
         if function not in self.vocabulary.memo:
             self.vocabulary.memo[function] = np.zeros(len(values), dtype), np.zeros(len(values), bool)
         results, known = self.vocabulary.memo[function]
-        wanted = np.zeros(len(values), bool)
-        wanted[self.codes] = True
-        new = (wanted & ~known).nonzero()[0]
-        results[new] = [function(values[code]) for code in new.tolist()]
-        known[new] = True
+        if len(unknown := self.codes[~known.take(self.codes)]):
+            new = np.bincount(unknown).nonzero()[0]
+            results[new] = list(map(function, map(values.__getitem__, new.tolist())))
+            known[new] = True
         return np.asarray(results.take(self.codes))
 
     def map(self, function: Callable[[Value], Value]) -> "Column":

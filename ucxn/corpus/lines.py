@@ -1,8 +1,9 @@
 """The lines and tab-separated fields of a chunk, found in one pass and checked."""
 
 import unicodedata
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ucxn.corpus.arrays import ALL, Ints, Mask
-from ucxn.corpus.chunks import Chunk
+from ucxn.corpus.chunks import BLOCK_BYTES, Chunk
 from ucxn.corpus.columns import Column, Value, Vocabulary
 from ucxn.errors import UcxnError, counted
 
@@ -30,21 +31,12 @@ class Lines:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         # With line ends around the text, each field lies between two separators.
-        self._bytes = np.empty(len(chunk.data) + 2, np.uint8)
-        self._bytes[1:-1] = np.frombuffer(chunk.data, np.uint8)
-        self._bytes[[0, -1]] = NEWLINE
+        self._bytes = np.empty(len(chunk.data) + 3, np.uint8)
+        self._view = self._bytes.data
+        self._separators, self.first_fields, self._line_ends, first_bytes = self._scan()  # one more than lines
         self._check_encoding()
-
-        self._separators = (self._bytes <= NEWLINE).nonzero()[0]
-        separating_bytes = self._bytes.take(self._separators)
-        if separating_bytes.min() < TAB:
-            self._separators = self._separators[separating_bytes >= TAB]
-            separating_bytes = self._bytes.take(self._separators)
-        self.first_fields = (separating_bytes == NEWLINE).nonzero()[0]  # one more than there are lines
-        self._line_ends = self._separators.take(self.first_fields)
-        first_bytes = self._bytes[1:].take(self._line_ends[:-1])
-        self.kinds = KIND_BY_FIRST_BYTE.take(first_bytes)
-        returns = (first_bytes == ord("\r")).nonzero()[0]
+        self.kinds = KIND_BY_FIRST_BYTE.take(first_bytes[:-1])
+        returns = (first_bytes[:-1] == ord("\r")).nonzero()[0]
         self.kinds[returns[self._line_ends[returns + 1] - self._line_ends[returns] == 2]] = BLANK
         for line in (self.kinds == ODD).nonzero()[0].tolist():
             self.kinds[line] = self._kind_of_odd_line(line)
@@ -58,7 +50,7 @@ class Lines:
     def text(self, first: int, last: int | None = None) -> str:
         """A line, or the lines from `first` to `last`, without the final LF."""
         end = self._line_ends[(first if last is None else last) + 1]
-        return self.chunk.data[self._line_ends[first] : end - 1].decode("utf-8-sig")
+        return str(self._view[self._line_ends[first] + 1 : end], "utf-8").removeprefix("\ufeff")
 
     def lines_of(self, fields: Ints) -> Ints:
         return np.searchsorted(self.first_fields[1:], fields, side="right")
@@ -72,6 +64,11 @@ class Lines:
         texts = _take(self._line_ends, self._bytes, lines)
         found = pc.indices_nonzero(pc.match_substring_regex(texts, r"^\n\x{feff}?" + pattern))
         return lines[_to_numpy(found, np.int64)]
+
+    def contain(self, fields: Ints, text: str) -> Ints:
+        """Which of the fields, counted from 0, have the text in them."""
+        found = pc.match_substring(_take(self._separators, self._bytes, fields), text)
+        return _to_numpy(pc.indices_nonzero(found), np.int64)
 
     def exact(self, fields: Ints) -> Column:
         """The fields as they are written."""
@@ -108,8 +105,38 @@ class Lines:
         first, second = self._first_bytes(fields, 2)
         return possible.ravel().take(first.astype(np.uint16) << 8 | second)
 
+    def span_codes(self, first: Ints, last: Ints) -> Ints:
+        """Codes for stretches of fields, which must be in order: the same code for the same text."""
+        # The gaps between them are null strings, so Arrow hashes the text where it lies.
+        offsets = np.empty(2 * len(first) + 1, np.int32)
+        offsets[:-1:2], offsets[1::2] = self._separators.take(first), self._separators[1:].take(last)
+        offsets[-1] = len(self._bytes)
+        buffers = [np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8), offsets, self._bytes]
+        spans = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, list(map(pa.py_buffer, buffers)))
+        return _to_numpy(spans.dictionary_encode().indices, np.int32, step=2)
+
+    def _scan(self) -> list[Any]:
+        """Copies the text. Finds the separators, which of them end lines, where, and the byte after each of those."""
+        data, padded = np.frombuffer(self.chunk.data, np.uint8), self._bytes
+        padded[[0, -2, -1]] = NEWLINE
+        parts, count = [], 0
+        for start in range(0, len(padded) - 1, BLOCK_BYTES):
+            text = data[start : start + BLOCK_BYTES]
+            padded[start + 1 : start + 1 + len(text)] = text
+            block = padded[start : min(start + BLOCK_BYTES, len(padded) - 1)]
+            separators = (block <= NEWLINE).nonzero()[0]
+            separating_bytes = block.take(separators)
+            if separating_bytes.min(initial=TAB) < TAB:
+                separators = separators[separating_bytes >= TAB]
+                separating_bytes = block.take(separators)
+            fields = (separating_bytes == NEWLINE).nonzero()[0]
+            ends = separators.take(fields) + start
+            parts.append((np.add(separators, start, dtype=np.int32), fields + count, ends, padded[1:].take(ends)))
+            count += len(separators)
+        return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+
     def _first_bytes(self, fields: Ints, count: int) -> list[NDArray[np.uint8]]:
-        separators = self._separators.take(fields)
+        separators = self._separators.take(fields).astype(np.intp)
         return [self._bytes[offset:].take(separators, mode="clip") for offset in range(1, count + 1)]
 
     def _encode(self, fields: Ints) -> tuple[Ints, str]:
@@ -118,14 +145,14 @@ class Lines:
             return fields, ""
         encoded = _take(self._separators, self._bytes, fields).dictionary_encode()
         _, offsets, text = encoded.dictionary.buffers()
-        size = np.frombuffer(offsets, np.int64)[len(encoded.dictionary)]
+        size = np.frombuffer(offsets, np.int32)[len(encoded.dictionary)]
         return _to_numpy(encoded.indices, np.int32), str(memoryview(text)[:size], "utf-8").replace("\n", "\t")
 
     def _check_encoding(self) -> None:
         try:
             _strings(np.array([0, len(self._bytes)]), self._bytes).validate(full=True)
         except pa.ArrowInvalid:
-            data = self.chunk.data
+            data = bytes(self.chunk.data)
             try:
                 data.decode()  # much slower than Arrow, but it says where
             except UnicodeDecodeError as error:
@@ -135,12 +162,12 @@ class Lines:
                 elif data.startswith(b"\x1f\x8b"):
                     cause = "the data is gzip-compressed. Unpack it, or give a file whose name ends in .gz."
                 raise self.error(data.count(b"\n", 0, error.start), cause) from None
-        first_line = self.chunk.data[: 1 << 16].partition(b"\n")[0]
+        first_line = bytes(self.chunk.data[: 1 << 16]).partition(b"\n")[0]
         if b"\r" in first_line.strip():
             raise self.error(0, "lines end in a bare CR. Save the file with LF or CRLF line ends.")
 
     def _kind_of_odd_line(self, line: int) -> int:
-        raw = self.chunk.data[self._line_ends[line] : self._line_ends[line + 1] - 1].removeprefix(BOM_UTF8)
+        raw = self.text(line).encode()
         if not raw.strip():
             return BLANK
         if raw.startswith(b"#") or raw[:1].isdigit():
@@ -166,7 +193,8 @@ def _tidy(value: Value) -> Value:
 
 # pyarrow.array and to_numpy would import pandas, so arrays cross over as buffers.
 def _strings(offsets: Ints, data: object) -> pa.Array:
-    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
 
 
 def _take(offsets: Ints, data: object, rows: Ints) -> pa.Array:
@@ -174,5 +202,5 @@ def _take(offsets: Ints, data: object, rows: Ints) -> pa.Array:
     return _strings(offsets, data).take(indices)
 
 
-def _to_numpy(array: pa.Array, dtype: type[np.integer]) -> Ints:
-    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array)).astype(np.intp)
+def _to_numpy(array: pa.Array, dtype: type[np.integer], step: int = 1) -> Ints:
+    return np.frombuffer(array.buffers()[1] or b"", dtype, len(array))[::step].astype(np.intp)

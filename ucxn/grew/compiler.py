@@ -20,14 +20,14 @@ from ucxn.grew.constraints import (
     Offset,
     Query,
     Spans,
+    ValueTest,
 )
 from ucxn.grew.merging import contradiction
 from ucxn.grew.operands import Constant, EdgeFeature, LexiconField, Measured, Operand, as_number_text
-from ucxn.grew.parser import number_text
 from ucxn.grew.places import Place
 from ucxn.grew.regexes import Regex
 from ucxn.grew.scope import NamedEdge, Scope, row_variable
-from ucxn.grew.syntax import ABSENT, PRESENT, Ref, Test
+from ucxn.grew.syntax import ABSENT, PRESENT, Ref, Test, number_text
 from ucxn.grew.trees import SHAPES
 
 _serial = count()
@@ -75,7 +75,7 @@ class _BlockCompiler:
             on_row = own + [constraint for constraint in inherited if row in constraint.variables]
             candidates, joins = lexicon.rows, []
             for constraint in on_row:
-                if isinstance(constraint, Among | Matching) and isinstance(constraint.operand, LexiconField):
+                if isinstance(constraint, ValueTest) and isinstance(constraint.operand, LexiconField):
                     candidates = candidates[constraint.test(constraint.operand.field.take(candidates))]
                 else:
                     joins.append(constraint)

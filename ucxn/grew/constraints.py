@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -38,34 +38,42 @@ class Constraint:
         self.variables = tuple(dict.fromkeys(variable for operand in operands for variable in operand.variables))
 
 
-class Among(Constraint):
+class ValueTest(Constraint):
+    """A test of one value. Tests with the same `key` pass the same nodes, whichever rule they are in."""
+
+    operand: Operand
+    negated: bool
+    key: Hashable
+
+    def test(self, column: Column) -> Mask:
+        raise NotImplementedError
+
+    def holds(self, graph: Graph, table: Table) -> Mask:
+        return self.test(self.operand.column(graph, table))
+
+
+class Among(ValueTest):
     def __init__(self, operand: Operand, values: frozenset[Value], negated: bool, place: Place) -> None:
         self.operand, self.values, self.negated, self.place = operand, values, negated, place
-        self._reads(operand)
+        self.operands, self.variables, self.key = (operand,), operand.variables, (operand.key, values, negated)
         listed = min(0.6, math.sqrt(len(values)) * SHARE_OF_ONE_VALUE.get(operand.name, 0.08))
         self.share = 0.8 if None in values or (negated and values) else 0.3 if negated else listed
 
     def test(self, column: Column) -> Mask:
         return column.among(self.values, self.negated)
 
-    def holds(self, graph: Graph, table: Table) -> Mask:
-        return self.test(self.operand.column(graph, table))
 
-
-class Matching(Constraint):
+class Matching(ValueTest):
     is_costly = True
 
     def __init__(self, operand: Operand, regex: Regex, negated: bool, place: Place) -> None:
         self.operand, self.regex, self.negated, self.place = operand, regex, negated, place
-        self._reads(operand)
-        self.share = 0.8 if negated else 0.09
+        self.operands, self.variables, self.key = (operand,), operand.variables, (operand.key, regex.key, negated)
+        self.share = 0.8 if negated else 0.03
 
     def test(self, column: Column) -> Mask:
-        matches: Mask = column.apply(self.regex.matches, bool)
+        matches = self.regex.matches(column)
         return ~matches & column.defined() if self.negated else matches
-
-    def holds(self, graph: Graph, table: Table) -> Mask:
-        return self.test(self.operand.column(graph, table))
 
 
 class Either(Constraint):
@@ -100,7 +108,7 @@ class Compare(Constraint):
             left, right = self.left.column(graph, table), self.right.column(graph, table)
             result = OPERATORS[self.sign](left.codes_in(right.vocabulary), right.codes)
             result &= left.defined() & right.defined()
-        return result
+        return np.asarray(result)
 
 
 class Misuse(Constraint):

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from ucxn.corpus.columns import Column, Value
-from ucxn.grew import planner
 from ucxn.grew.compiler import compile_filter
 from ucxn.grew.graph import Graph
 from ucxn.grew.operands import SENTENCE, Measured, Operand, Table, as_number_text
-from ucxn.grew.parser import number_text, parse_key
+from ucxn.grew.parser import parse_key
 from ucxn.grew.places import Document, Place
+from ucxn.grew.planner import Planner
 from ucxn.grew.scope import Scope
 from ucxn.grew.steps import Search
-from ucxn.grew.syntax import Key, Ref
+from ucxn.grew.syntax import Key, Ref, number_text
 
 UNDEFINED = "__undefined__"
 
@@ -136,6 +136,6 @@ def _reversed(label: Value) -> Value:
 def _whether(block: Any, scope: Scope, place: Place) -> Operand:
     compiled = compile_filter(block, scope)
     assert compiled is not None  # only a `without` is ever dropped
-    exists = planner.plan_filter(compiled, scope.nodes, ())
+    exists = Planner(compiled.query, scope.nodes).as_filter(wanted=True)
     answers = Column.of(["No", "Yes"])
     return _Derived(lambda graph, table: answers.take(exists.holds(Search(graph, place), table).astype(np.intp)))

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ucxn.grew import planner
+from ucxn.grew.candidates import guessed_share
 from ucxn.grew.constraints import Constraint, Filter, Misuse, Query
 from ucxn.grew.graph import Graph
 from ucxn.grew.matcher import Matcher
 from ucxn.grew.operands import SENTENCE, Table
 from ucxn.grew.places import Place
+from ucxn.grew.planner import Planner
 from ucxn.grew.steps import Search, take
 
 BEAM = 300  # bindings kept after each variable
@@ -45,7 +46,9 @@ def nearest_miss(query: Query, graph: Graph, place: Place) -> Miss | None:
     else:
         table, costs = pattern_matches, np.zeros(len(pattern_matches[SENTENCE]))
     search = Search(graph, place)
-    vetoes = [~planner.plan_filter(block, query.nodes, ()).holds(search, table) for block in query.filters]
+    vetoes = [
+        ~Planner(block.query, query.nodes).as_filter(block.wanted).holds(search, table) for block in query.filters
+    ]
     costs = costs + sum(
         veto * (0.9 if block.wanted else 0.5) for block, veto in zip(query.filters, vetoes, strict=True)
     )
@@ -65,7 +68,7 @@ def _veto(block: Filter, outer: Query, graph: Graph, binding: Table) -> Failure:
         table, costs = _closest_bindings(inner, graph, given, outer.nodes)
         closest = take(table, np.zeros(1, np.intp)) if len(costs) else binding
         return Failure(block, closest, tuple(_false(inner, graph, closest)) if len(costs) else ())
-    steps = planner.plan_witnesses(inner, set(given), outer.nodes)
+    steps = Planner(inner, outer.nodes).steps(set(given), guessed_share)
     return Failure(block, take(next(Search(graph, block.place).run(steps, given)), np.zeros(1, np.intp)))
 
 

@@ -9,7 +9,7 @@ from ucxn.corpus.arrays import Ints, Rows
 from ucxn.corpus.columns import Column, Value, Vocabulary
 from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
-from ucxn.grew.parser import number_text
+from ucxn.grew.syntax import number_text
 from ucxn.grew.trees import subtree_measure
 
 # Partial matches: for each variable an array of nodes, edges or lexicon rows.
@@ -29,6 +29,7 @@ class Operand:
     name = ""
     variables: tuple[str, ...] = ()
     is_numeric = False
+    key: object = None  # of a feature: the same for every variable
 
     def column(self, graph: Graph, table: Table) -> Column:
         distinct, codes = np.unique(self.numbers(graph, table), return_inverse=True)
@@ -43,7 +44,7 @@ class Feature(Operand):
     """Of a node. Like a feature of an edge, it can be read for the whole graph at once."""
 
     def __init__(self, variable: str, name: str) -> None:
-        self.variables, self.name = (variable,), name
+        self.variables, self.name, self.key = (variable,), name, (type(self).__name__, name)
 
     def at(self, graph: Graph, rows: Rows) -> Column:
         return graph.feature(self.name, rows)

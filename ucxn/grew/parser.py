@@ -15,7 +15,7 @@ from ucxn.grew import syntax
 from ucxn.grew.places import Document, Place
 from ucxn.grew.regexes import Regex
 from ucxn.grew.slips import describe_syntax_error
-from ucxn.grew.syntax import ABSENT, PRESENT, Ref, Test
+from ucxn.grew.syntax import ABSENT, PRESENT, Ref, Test, number_text
 
 RESERVED = frozenset(
     "pattern with without global commands rule package strat include import from insert unorder shift shift_in "  # noqa: SIM905
@@ -40,11 +40,6 @@ def parse_key(document: Document) -> syntax.Key:
 def parse_rule_file(document: Document) -> tuple[syntax.Declaration, ...]:
     declarations: tuple[syntax.Declaration, ...] = _parse(document, "file")
     return declarations
-
-
-def number_text(number: float) -> str:
-    """A number as Grew prints it, so that 007 and 7.0 are both 7."""
-    return f"{number:.12g}"
 
 
 def _unescape(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from typing import NamedTuple
 
-from ucxn.grew.constraints import Among, Apart, Compare, Constraint, Dominates, End, Filter, Misuse, Offset, Query
-from ucxn.grew.operands import SENTENCE, Feature
+from ucxn.grew.candidates import Shares
+from ucxn.grew.constraints import Compare, Constraint, Dominates, End, Misuse, Offset, Query
+from ucxn.grew.injectivity import injectivity
+from ucxn.grew.operands import SENTENCE
 from ucxn.grew.steps import (
     ORIGIN,
     WORTH_MERGING,
@@ -22,120 +24,121 @@ from ucxn.grew.steps import (
 )
 
 # Guesses at how many candidates a step gives for each row.
-DEPENDENTS, ANCESTORS, DESCENDANTS, WORDS = 3.0, 4.0, 8.0, 25.0
+DEPENDENTS, ANCESTORS, DESCENDANTS, WORDS = 3.5, 3.5, 10.0, 25.0
+COST_OF_A_CANDIDATE = 0.1  # against 1 for a row that is left for the later steps
 
 
-def seeds(query: Query) -> list[Constraint]:
-    """The constraints that could give a variable its first candidates, the most promising first."""
-    variables = {*query.nodes, *query.edges}
-    usable = [c for c in query.constraints if len(c.variables) == 1 and c.variables[0] in variables]
-    return sorted((c for c in usable if not isinstance(c, Misuse)), key=lambda constraint: constraint.share)
+class _Option(NamedTuple):
+    step: Step
+    candidates: float  # for each row
+    settled: Sequence[Constraint]  # what the step itself makes true
 
 
-def plan(query: Query, start: Constraint | None, reported: frozenset[str], merge_repeats: bool) -> list[Step]:
-    """Steps from the candidates of `start`, or from bare sentences, to the matches.
+class Planner:
+    """Plans a query. A filter's planner is told the nodes around it, and the `facts` that hold of them."""
 
-    Only the `reported` variables are kept. With `merge_repeats`, parallel edges never repeat a match.
-    """
-    bound = {SENTENCE, *(start.variables if start else ())}
-    steps = _order(query, bound, start, outer_nodes=(), facts=())
-    # Once all that is reported is bound, the rest only has to succeed once.
-    last = max((number for number, step in enumerate(steps) if step.binds in reported), default=-1)
-    rest = next((number for number in range(last + 1, len(steps)) if isinstance(steps[number], Expansion)), None)
-    if rest is not None:
-        tail = steps[rest:]
-        needs = frozenset(_needed(tail, frozenset())[0])
-        steps[rest:] = [Exists(needs, lambda: _with_drops(tail, {*needs, ORIGIN}, frozenset([ORIGIN])), True)]
-    return _with_drops(steps, bound, reported, merge_repeats)
+    def __init__(self, query: Query, outer_nodes: Sequence[str] = (), facts: Sequence[Constraint] = ()) -> None:
+        self.query = query
+        self._constraints = [*query.constraints, *injectivity(query, outer_nodes, facts)]
+        nodes, facts = (*outer_nodes, *query.nodes), (*facts, *query.constraints)
+        self._filters = [(Planner(block.query, nodes, facts), block.wanted) for block in query.filters]
+        used = {variable for constraint in self._constraints for variable in constraint.variables}
+        self.needs: frozenset[str] = frozenset(
+            used.union(*(inner.needs for inner, _ in self._filters)).difference(query.variables)
+        )
 
+    def start(self, share: Shares) -> Constraint | None:
+        """The constraint whose candidates the search starts from."""
+        variables = {*self.query.nodes, *self.query.edges}
+        on_one = (c for c in self.query.constraints if len(c.variables) == 1 and c.variables[0] in variables)
+        return min((c for c in on_one if not isinstance(c, Misuse)), key=share, default=None)
 
-def plan_filter(block: Filter, outer_nodes: Sequence[str], facts: Sequence[Constraint]) -> Exists:
-    """`facts` hold of the outer nodes already."""
-    query = block.query
-    apart = list(_injectivity(query, outer_nodes, facts))
-    inner_filters = (constraint for inner in query.filters for constraint in inner.query.constraints)
-    used = {
-        variable for constraint in (*query.constraints, *apart, *inner_filters) for variable in constraint.variables
-    }
-    needs = frozenset(used.difference(query.variables, *(inner.query.variables for inner in query.filters)))
+    def plan(self, start: Constraint | None, reported: frozenset[str], merge: bool, share: Shares) -> list[Step]:
+        """Steps from the candidates of `start`, or from bare sentences, to the matches.
 
-    def steps() -> list[Step]:
-        bound = {SENTENCE, ORIGIN, *needs}
-        return _with_drops(_order(query, bound, None, outer_nodes, facts, apart), bound, frozenset([ORIGIN]))
+        Only the `reported` variables are kept. With `merge`, parallel edges never repeat a match.
+        """
+        given = {SENTENCE, *(start.variables if start else ())}
+        steps = self.steps(given, share, start)
+        # Once all that is reported is bound, the rest only has to succeed once.
+        last = max((number for number, step in enumerate(steps) if step.binds in reported), default=-1)
+        rest = next((number for number in range(last + 1, len(steps)) if isinstance(steps[number], Expansion)), None)
+        if rest is not None:
+            needs = frozenset(_needed(steps[rest:], frozenset())[0])
+            tail = _with_drops(steps[rest:], {*needs, ORIGIN}, frozenset([ORIGIN]))
+            steps[rest:] = [Exists(needs, lambda share: tail, wanted=True)]
+        return _with_drops(steps, given, reported, merge)
 
-    return Exists(needs, steps, block.wanted)
+    def as_filter(self, wanted: bool) -> Exists:
+        return Exists(self.needs, self._filter_steps, wanted)
 
+    def _filter_steps(self, share: Shares) -> list[Step]:
+        given = {SENTENCE, ORIGIN, *self.needs}
+        return _with_drops(self.steps(given, share), given, frozenset([ORIGIN]))
 
-def plan_witnesses(query: Query, given: set[str], outer_nodes: Sequence[str]) -> list[Step]:
-    """Steps that keep a filter's own variables, to show what satisfied it."""
-    return _order(query, given, None, outer_nodes, facts=())
+    def steps(self, given: set[str], share: Shares, start: Constraint | None = None) -> list[Step]:
+        """Binds every variable, always by the step that should leave the fewest rows, and drops none."""
+        bound, rows = set(given), 1.0
+        waiting = [c for c in self._constraints if c is not start and not isinstance(c, Misuse)]
+        waiting.sort(key=lambda constraint: (constraint.is_costly, share(constraint)))
+        stages: list[tuple[list[Step], frozenset[str], float]] = []
+        steps: list[Step] = []
+        while True:
+            ready = [constraint for constraint in waiting if bound.issuperset(constraint.variables)]
+            waiting = [constraint for constraint in waiting if constraint not in ready]
+            stages.append(([*steps, *map(Check, ready)], frozenset(bound), rows))
+            unbound = [variable for variable in self.query.variables if variable not in bound]
+            if not unbound:
+                break
+            rated = (rating for variable in unbound for rating in self._rated(variable, waiting, bound, share))
+            _, left, option = min(rated, key=lambda rating: rating[0])
+            steps, rows = [option.step], rows * left
+            bound.add(str(option.step.binds))
+            waiting = [constraint for constraint in waiting if constraint not in option.settled]
+        stages[-1][0].extend(Check(c) for c in self.query.constraints if isinstance(c, Misuse))
+        # A filter with no variable of its own is as cheap as a check. Others wait for the stage with the fewest rows.
+        for inner, wanted in sorted(self._filters, key=lambda pair: len(pair[0].query.variables)):
+            possible = [stage for stage in stages if stage[1] >= inner.needs]
+            stage = min(reversed(possible), key=lambda stage: stage[2]) if inner.query.variables else possible[0]
+            stage[0].append(inner.as_filter(wanted))
+        return [step for steps, _, _ in stages for step in steps]
 
-
-def _order(
-    query: Query,
-    given: set[str],
-    start: Constraint | None,
-    outer_nodes: Sequence[str],
-    facts: Sequence[Constraint],
-    apart: Sequence[Constraint] | None = None,
-) -> list[Step]:
-    bound = set(given)
-    apart = list(_injectivity(query, outer_nodes, facts)) if apart is None else apart
-    waiting = [c for c in (*query.constraints, *apart) if c is not start and not isinstance(c, Misuse)]
-    waiting.sort(key=lambda constraint: (constraint.is_costly, constraint.share))
-    filters = [
-        plan_filter(block, (*outer_nodes, *query.nodes), (*facts, *query.constraints)) for block in query.filters
-    ]
-    steps: list[Step] = []
-    while True:
-        steps += [Check(constraint) for constraint in waiting if bound.issuperset(constraint.variables)]
-        waiting = [constraint for constraint in waiting if not bound.issuperset(constraint.variables)]
-        unbound = [variable for variable in query.variables if variable not in bound]
-        if not unbound:
-            break
-        options = (option for variable in unbound for option in _ways_to_bind(variable, query, waiting, bound))
-        _, step, used = min(options, key=lambda option: option[0])
-        if isinstance(step, InSentence):  # filters cost more than edges, but less than a loose node
-            steps += [check for check in filters if bound >= check.needs]
-            filters = [check for check in filters if not bound >= check.needs]
-        steps.append(step)
-        bound.add(str(step.binds))
-        waiting = [constraint for constraint in waiting if constraint not in used]
-    return [*steps, *(Check(c) for c in query.constraints if isinstance(c, Misuse)), *filters]
-
-
-def _ways_to_bind(
-    variable: str, query: Query, waiting: list[Constraint], bound: set[str]
-) -> Iterator[tuple[float, Step, Sequence[Constraint]]]:
-    """Each possible step, with the rows that it is expected to leave of each, and the constraints that it settles."""
-    ready = [c for c in waiting if variable in c.variables and bound.union([variable]).issuperset(c.variables)]
-    own = [constraint for constraint in ready if constraint.variables == (variable,)]
-    links = [constraint for constraint in ready if len(set(constraint.variables)) > 1]
-    # Bind what is sure to be selective soon, but never at the price of a much wider step.
-    share = max(math.prod(constraint.share for constraint in own), 0.2)
-    if variable in query.rows:
-        join = next((c for c in links if isinstance(c, Compare) and c.sign == "="), None)
-        yield 2.0 if join else math.inf, ToRows(variable, query.rows[variable], join), [join] if join else []
-        return
-    for link in links:
-        if isinstance(link, End):
+    def _rated(
+        self, variable: str, waiting: list[Constraint], bound: set[str], share: Shares
+    ) -> Iterator[tuple[float, float, _Option]]:
+        """Each way to bind the variable, with its cost and the rows that it should leave of each."""
+        known = bound | {variable}
+        ready = [c for c in waiting if variable in c.variables and known.issuperset(c.variables)]
+        for option in self._options(variable, ready, share):
+            left = option.candidates * math.prod(share(c) for c in ready if c not in option.settled)
+            if not isinstance(option.step, InSentence) or option.step.seed is None:
+                work = option.candidates
+            else:
+                work = 1 + option.candidates * share(option.step.seed)
             # An edge's end comes first, so that an unnamed edge is dropped before the next expansion.
-            yield (
-                (share / 10, ToEnd(link), [link])
-                if variable == link.node
-                else (DEPENDENTS * share, ToEdges(link), [link])
-            )
-        elif isinstance(link, Dominates):
-            yield (
-                (ANCESTORS if variable == link.variables[0] else DESCENDANTS) * share,
-                AlongPaths(link, variable),
-                [link],
-            )
-    if variable in query.nodes:
-        offsets = [link for link in links if isinstance(link, Offset)]
-        width = min([WORDS / (1 + len(offsets)), *(offset.most - offset.least + 1 for offset in offsets)])
-        seed = next((c for c in own if not isinstance(c, Misuse) and c.share < 0.5), None)
-        yield width * share, InSentence(variable, offsets, seed), offsets
+            is_urgent = isinstance(option.step, ToEnd) and option.step.end.edge in self.query.edges
+            yield 0 if is_urgent else left + COST_OF_A_CANDIDATE * work, left, option
+
+    def _options(self, variable: str, ready: list[Constraint], share: Shares) -> Iterator[_Option]:
+        links = [constraint for constraint in ready if len(set(constraint.variables)) > 1]
+        if variable in self.query.rows:
+            joins = [c for c in links if isinstance(c, Compare) and c.sign == "="][:1]
+            step = ToRows(variable, self.query.rows[variable], *joins)
+            yield _Option(step, 1.2 if joins else 1e9, joins)
+            return
+        for link in links:
+            if isinstance(link, End):
+                is_end = variable == link.node
+                yield _Option(ToEnd(link), 1, [link]) if is_end else _Option(ToEdges(link), DEPENDENTS, [link])
+            elif isinstance(link, Dominates):
+                is_upper = variable == link.variables[0]
+                yield _Option(AlongPaths(link, variable), ANCESTORS if is_upper else DESCENDANTS, [link])
+        if variable in self.query.nodes:
+            offsets = [link for link in links if isinstance(link, Offset)]
+            width = min([WORDS / (1 + len(offsets)), *(offset.most - offset.least + 1 for offset in offsets)])
+            seed = min((c for c in ready if c.variables == (variable,)), key=share, default=None)
+            is_useful = seed is not None and share(seed) < 0.3 and width > 2
+            yield _Option(InSentence(variable, offsets, seed if is_useful else None), max(width, 1), offsets)
 
 
 def _needed(steps: Sequence[Step], reported: frozenset[str]) -> list[set[str]]:
@@ -158,38 +161,3 @@ def _with_drops(steps: Sequence[Step], given: set[str], reported: frozenset[str]
             result.append(step)
             held |= {step.binds} if step.binds else set()
     return result
-
-
-def _injectivity(query: Query, outer_nodes: Sequence[str], facts: Sequence[Constraint]) -> Iterator[Apart]:
-    """Different names take different nodes. Where that follows anyway, a node can be dropped early."""
-    own, outer = ([node for node in nodes if not node.endswith("$")] for nodes in (query.nodes, outer_nodes))
-    pairs = [*combinations(own, 2), *product(own, outer)]
-    if not pairs:
-        return
-    before: set[tuple[str, str]] = set()
-    above: set[tuple[str, str]] = set()
-    values: dict[str, list[Among]] = {node: [] for node in (*own, *outer)}
-    for fact in (*facts, *query.constraints):
-        if isinstance(fact, Offset) and (fact.least > 0 or fact.most < 0):
-            first, second = fact.variables
-            before.add((first, second) if fact.least > 0 else (second, first))
-        elif isinstance(fact, End) and fact.edge in values:  # so this is a tree
-            above.add((fact.node, fact.edge))
-        elif isinstance(fact, Among) and isinstance(fact.operand, Feature) and not fact.negated:
-            values.get(fact.variables[0], []).append(fact)
-    ordered = transitive(before) | transitive(above)
-    for first, second in pairs:
-        is_ordered = (first, second) in ordered or (second, first) in ordered
-        if not is_ordered and not any(_exclude_each_other(*tests) for tests in product(values[first], values[second])):
-            yield Apart(first, second)
-
-
-def _exclude_each_other(first: Among, second: Among) -> bool:
-    same_feature = type(first.operand) is type(second.operand) and first.operand.name == second.operand.name
-    return same_feature and first.values.isdisjoint(second.values)
-
-
-def transitive(pairs: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    while new := {(a, d) for a, b in pairs for c, d in pairs if b == c} - pairs:
-        pairs = pairs | new
-    return pairs

@@ -2,10 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import lru_cache, partial
 from string import ascii_lowercase
+from typing import TYPE_CHECKING
 
+from ucxn.corpus.arrays import Mask
+from ucxn.corpus.columns import Column, Value
 from ucxn.grew.places import Place
 
+if TYPE_CHECKING:
+    import regex
+
+REMEMBERED_VALUES = 1 << 15
 SECONDS_PER_VALUE = 2.0
 OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 PERL_PIECE = re.compile(r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?.?|.", re.DOTALL)
@@ -15,31 +24,52 @@ class Regex:
     """A compiled expression. `source` is what stands between the quotes or slashes."""
 
     def __init__(self, source: str, place: Place, is_perl: bool = False, ignore_case: bool = False) -> None:
-        import regex  # unlike `re`, it has POSIX classes, partial matches and a time limit
+        import regex
 
         self.source, self.place, self.is_perl = source, place, is_perl
         source = unicodedata.normalize("NFC", source)
         try:
-            pattern = _checked_perl(source) if is_perl else _from_ocaml(source)
-            self._compiled = regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+            self.key = (_checked_perl(source) if is_perl else _from_ocaml(source)), ignore_case
+            _compiled(*self.key)
         except (regex.error, ValueError, OverflowError, RecursionError) as error:
             raise place.error(f"this regular expression is malformed: {getattr(error, 'msg', error)}") from None
 
-    def matches(self, value: str | None) -> bool:
+    def matches(self, column: Column) -> Mask:
         try:
-            return value is not None and self._compiled.fullmatch(value, timeout=SECONDS_PER_VALUE) is not None
+            found: Mask = column.apply(_tester(*self.key), bool)
         except TimeoutError:
-            cause = f"this regular expression takes over {SECONDS_PER_VALUE:g} s on {str(value)[:40]!r}"
+            cause = f"this regular expression takes over {SECONDS_PER_VALUE:g} s on one value"
             raise self.place.error(f"{cause}. Avoid a repetition inside a repetition.") from None
+        return found
 
     def only_matches_enhanced_labels(self) -> bool:
-        basic = any(self._compiled.fullmatch(letter, partial=True) for letter in ascii_lowercase)
-        return not basic and self._compiled.fullmatch("E:", partial=True) is not None
+        starts = partial(_compiled(*self.key).fullmatch, partial=True)
+        return not any(map(starts, ascii_lowercase)) and starts("E:") is not None
 
     def literal_operators(self) -> set[str]:
         """Pieces that are operators in most dialects, but plain characters in `re"..."`."""
         pieces = () if self.is_perl else OCAML_PIECE.findall(self.source)
         return {"|", "(", "{", r"\d", r"\w", r"\s"}.intersection(pieces)
+
+
+@lru_cache(256)
+def _compiled(pattern: str, ignore_case: bool) -> "regex.Pattern[str]":
+    import regex  # unlike `re`, it has POSIX classes, partial matches and a time limit
+
+    return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+
+
+@lru_cache(256)
+def _tester(pattern: str, ignore_case: bool) -> Callable[[Value], bool]:
+    """One function for all uses of an expression, which remembers the words that every chunk has."""
+    fullmatch = _compiled(pattern, ignore_case).fullmatch
+
+    @lru_cache(REMEMBERED_VALUES)
+    def matches(value: Value) -> bool:
+        # The clock costs five times a match, and a short word cannot backtrack for long.
+        return value is not None and bool(fullmatch(value, timeout=SECONDS_PER_VALUE if len(value) > 10 else None))
+
+    return matches
 
 
 def _from_ocaml(source: str) -> str:

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ucxn.corpus.arrays import ALL, Ints, Mask, Ranges, distinct_rows, group
+from ucxn.corpus.arrays import Ints, Mask, Ranges, distinct_rows, group
 from ucxn.grew import trees
-from ucxn.grew.constraints import Among, Compare, Constraint, Dominates, End, Offset
-from ucxn.grew.graph import COLUMN_FEATURES, Graph
-from ucxn.grew.operands import SENTENCE, EdgeFeature, Feature, LexiconField, Table
+from ucxn.grew.candidates import Shares, candidates, shares
+from ucxn.grew.constraints import Compare, Constraint, Dominates, End, Offset
+from ucxn.grew.graph import Graph
+from ucxn.grew.operands import SENTENCE, LexiconField, Table
 from ucxn.grew.places import Place
 
 ORIGIN = "@origin"  # in a filter's table, the row that it is deciding
 SLICE_ROWS = 1 << 17
 MAX_PARTIAL_MATCHES = 100_000_000  # in one sentence
-WORTH_MERGING = 4096  # rows; on fewer, finding the repeats costs more than carrying them
+WORTH_A_POOL = 2048  # candidates; fewer are quicker to test one by one
+WORTH_MERGING = 16384  # rows; on fewer, finding the repeats costs more than carrying them
 
 
 class Step:
@@ -100,32 +102,6 @@ def _expanded(table: Table, variable: str, ranges: Ranges) -> Table:
     return expanded
 
 
-def candidates(graph: Graph, seed: Constraint) -> Ints:
-    """All the nodes or edges, in order, that pass a constraint on one variable."""
-
-    def by_value(seed: Among, feature: Feature) -> Ints:
-        is_column = not isinstance(feature, EdgeFeature) and feature.name in COLUMN_FEATURES
-        is_list = not seed.negated and None not in seed.values
-        rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], seed.values) if is_column and is_list else ALL
-        passed = seed.test(feature.at(graph, rows)).nonzero()[0]
-        return passed if isinstance(rows, slice) else rows.take(passed)
-
-    def by_scan() -> Ints:
-        of_edges = any(isinstance(operand, EdgeFeature) for operand in seed.operands)
-        rows = np.arange(len(graph.edges.targets) if of_edges else graph.batch.size)
-        return seed.holds(graph, {seed.variables[0]: rows, SENTENCE: sentences_of(graph, rows)}).nonzero()[0]
-
-    if isinstance(seed, Among) and isinstance(feature := seed.operand, Feature):
-        return graph.remember(
-            (isinstance(feature, EdgeFeature), feature.name, seed.values, seed.negated), lambda: by_value(seed, feature)
-        )
-    return graph.remember(seed, by_scan)
-
-
-def sentences_of(graph: Graph, nodes_or_edges: Ints) -> Ints:
-    return graph.batch.sentences.take(graph.edges.targets.take(nodes_or_edges) if graph.enhanced else nodes_or_edges)
-
-
 class Check(Change):
     def __init__(self, constraint: Constraint) -> None:
         self.constraint, self.needs = constraint, frozenset(constraint.variables)
@@ -137,13 +113,13 @@ class Check(Change):
 class Exists(Change):
     """Keeps the rows for which more steps find something, or those for which they find nothing."""
 
-    def __init__(self, needs: frozenset[str], plan: Callable[[], Sequence[Step]], wanted: bool) -> None:
+    def __init__(self, needs: frozenset[str], plan: Callable[[Shares], Sequence[Step]], wanted: bool) -> None:
         self.needs, self.wanted, self._plan = needs | {SENTENCE}, wanted, plan
         self._steps: Sequence[Step] | None = None  # most filters of rare rules are never reached
 
     def holds(self, search: Search, table: Table) -> Mask:
         if self._steps is None:
-            self._steps = self._plan()
+            self._steps = self._plan(shares(search.graph))
         found = np.zeros(len(table[SENTENCE]), bool)
         start = {variable: table[variable] for variable in self.needs}
         start[ORIGIN] = np.arange(len(found))
@@ -213,7 +189,7 @@ class InSentence(Expansion):
         for other, least, most in self.limits:
             starts, ends = np.maximum(starts, table[other] + least), np.minimum(ends, table[other] + (most + 1))
         counts = np.maximum(ends - starts, 0)
-        if self.seed is None or counts.sum() < graph.batch.size // 8:
+        if self.seed is None or counts.sum() < WORTH_A_POOL:
             return Ranges(starts, counts)
         pool = candidates(graph, self.seed)
         first = pool.searchsorted(starts)
@@ -223,7 +199,7 @@ class InSentence(Expansion):
 class ToRows(Expansion):
     """To the rows of a lexicon: those that have a word's value, or all of them."""
 
-    def __init__(self, variable: str, rows: Ints, join: Compare | None) -> None:
+    def __init__(self, variable: str, rows: Ints, join: Compare | None = None) -> None:
         self.binds, self.rows, self.join = variable, rows, join
         if join:
             assert isinstance(join.right, LexiconField)

@@ -127,3 +127,8 @@ Declaration = RuleSyntax | Package | Inclusion
 
 PRESENT: frozenset[str | None] = frozenset()
 ABSENT: frozenset[str | None] = frozenset([None])
+
+
+def number_text(number: float) -> str:
+    """A number as Grew prints it, so that 007 and 7.0 are both 7."""
+    return f"{number:.12g}"

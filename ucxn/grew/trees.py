@@ -17,18 +17,67 @@ OUTSIDE_CONSTITUENT: frozenset[Value] = frozenset(
 SHAPES = ("projective", "cyclic", "forest", "tree")
 
 
+class _Subtrees(NamedTuple):
+    """The basic trees in depth-first order, in which each subtree is one range."""
+
+    ranges: Ranges
+    depths: Ints
+
+
+def _subtrees(graph: Graph) -> _Subtrees:
+    batch, dependents = graph.batch, graph.dependents
+    tops = (batch.heads < 0).nonzero()[0]
+    levels, nodes = [], tops
+    while len(nodes):
+        parents = nodes[dependents.counts.take(nodes) > 0]
+        families = dependents.take(parents)
+        nodes = families.members()
+        levels.append((parents, families.counts, families.counts.cumsum() - families.counts, nodes))
+    sizes, places, depths = np.ones(batch.size, np.intp), np.zeros(batch.size, np.intp), np.zeros(batch.size, np.intp)
+    offsets = []
+    for parents, _, firsts, nodes in reversed(levels[:-1]):
+        before = np.concatenate([[0], sizes.take(nodes).cumsum()])
+        sizes[parents] += np.diff(before.take(firsts), append=before[-1])
+        offsets.append((before[:-1], before.take(firsts)))
+    places[tops] = sizes.take(tops).cumsum() - sizes.take(tops)
+    for depth, ((parents, counts, _, nodes), (before, first)) in enumerate(
+        zip(levels, reversed(offsets), strict=False), 1
+    ):
+        places[nodes] = (places.take(parents) + 1 - first).repeat(counts) + before
+        depths[nodes] = depth
+    order = np.empty(batch.size, np.intp)
+    order[places] = np.arange(batch.size)
+    return _Subtrees(Ranges(places, sizes, order), depths)
+
+
 def reachable(graph: Graph, nodes: Ints, upward: bool) -> Ranges:
     """For each node, those that zero or more edges lead to or, if upward, come from."""
-    starts, rows = np.unique(nodes, return_inverse=True)
-    pairs = _paths(graph, starts, upward)
-    counts = np.bincount(pairs >> 32, minlength=len(starts))
-    return Ranges(counts.cumsum() - counts, counts, pairs & 0xFFFFFFFF).take(rows)
+    if graph.enhanced:
+        starts, rows = np.unique(nodes, return_inverse=True)
+        pairs = _paths(graph, starts, upward)
+        counts = np.bincount(pairs >> 32, minlength=len(starts))
+        return Ranges(counts.cumsum() - counts, counts, pairs & 0xFFFFFFFF).take(rows)
+    subtrees = graph.remember("subtrees", lambda: _subtrees(graph))
+    if not upward:
+        return subtrees.ranges.take(nodes)
+    counts = subtrees.depths.take(nodes) + 1
+    starts = places = counts.cumsum() - counts
+    ancestors = np.empty(counts.sum(), np.intp)
+    while len(nodes):
+        ancestors[places] = nodes
+        nodes = graph.batch.heads.take(nodes)
+        going_on = (nodes >= 0).nonzero()[0]
+        nodes, places = nodes.take(going_on), places.take(going_on) + 1
+    return Ranges(starts, counts, ancestors)
 
 
 def dominates(graph: Graph, upper: Ints, lower: Ints) -> Mask:
-    starts, rows = np.unique(lower, return_inverse=True)
-    pairs, wanted = _paths(graph, starts, upward=True), (rows << 32) | upper
-    return _are_in(pairs, wanted)
+    if graph.enhanced:
+        starts, rows = np.unique(lower, return_inverse=True)
+        return _are_in(_paths(graph, starts, upward=True), (rows << 32) | upper)
+    places, sizes, _ = graph.remember("subtrees", lambda: _subtrees(graph)).ranges
+    distances = places.take(lower) - places.take(upper)
+    return np.asarray((distances >= 0) & (distances < sizes.take(upper)))
 
 
 def _are_in(ordered: Ints, wanted: Ints) -> Mask:
@@ -37,19 +86,15 @@ def _are_in(ordered: Ints, wanted: Ints) -> Mask:
 
 
 def _paths(graph: Graph, starts: Ints, upward: bool) -> Ints:
-    """Each pair of a row of `starts` and a node that it reaches, packed into one integer, in order."""
-    rows, nodes = np.arange(len(starts)), starts
-    found = [(rows << 32) | nodes]
-    while len(nodes):
-        steps, edges = (graph.edges_into if upward else graph.edges_from).take(nodes).expand()
-        pairs = (rows.take(steps) << 32) | (graph.edges.sources if upward else graph.edges.targets).take(edges)
-        if graph.enhanced:  # only a tree is sure to reach each node once
-            found = [np.sort(np.concatenate(found))]
-            pairs.sort()
-            pairs = pairs[starts_of_runs([pairs]) & ~_are_in(found[0], pairs)]
-        found.append(pairs)
-        rows, nodes = pairs >> 32, pairs & 0xFFFFFFFF
-    return np.sort(np.concatenate(found))
+    """Each row of `starts` with each node that it reaches in the enhanced graph, packed in one integer, in order."""
+    found = new = (np.arange(len(starts)) << 32) | starts
+    while len(new):
+        steps, edges = (graph.edges_into if upward else graph.edges_from).take(new & 0xFFFFFFFF).expand()
+        nodes = (graph.edges.sources if upward else graph.edges.targets).take(edges)
+        new = np.sort((new.take(steps) >> 32 << 32) | nodes)
+        new = new[starts_of_runs([new]) & ~_are_in(found, new)]
+        found = np.sort(np.concatenate([found, new]), kind="stable")
+    return found
 
 
 class _Level(NamedTuple):

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ucxn.corpus.batch import Batch
-from ucxn.corpus.columns import Value
 from ucxn.layer.labels import CXN, Label, Pointer, read_field
 
 Elements = tuple[tuple[int, str], ...]  # (word, role), in order
@@ -29,7 +28,7 @@ class Layer:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        nodes = (batch.column("MISC").apply(_mentions_layer, bool) & (batch.ids > 0)).nonzero()[0]
+        nodes = batch.containing("MISC", CXN)
         self.fields = dict(zip(nodes.tolist(), batch.exact("MISC", nodes), strict=True)) if len(nodes) else {}
         self.labels: list[tuple[int, Label]] = [
             (node, label) for node, misc in self.fields.items() for label in read_field(misc)[0]
@@ -67,7 +66,3 @@ def describe(construct: Construct, forms: dict[str, str]) -> str:
     """A construct with word IDs, on one line: `Name on 2:is; Pivot 4:key`."""
     elements = ", ".join(f"{role} {word}:{forms[str(word)]}" for word, role in construct.elements)
     return f"{construct.name} on {construct.anchor}:{forms[str(construct.anchor)]}" + f"; {elements}" * bool(elements)
-
-
-def _mentions_layer(misc: Value) -> bool:
-    return misc is not None and CXN in misc

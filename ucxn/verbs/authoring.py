@@ -105,7 +105,7 @@ def _store(block: bytes, sentence: Sentence, pattern: Path) -> bool:
     if chunk.columns != STANDARD_COLUMNS:
         raise UcxnError("examples can be added only to a file with the usual ten columns", chunk.file, 1)
     batch, lines = Batch(chunk), io.BytesIO(chunk.data).readlines()
-    newline = b"\r\n" if b"\r\n" in chunk.data else b"\n"
+    newline = b"\r\n" if lines and lines[0].endswith(b"\r\n") else b"\n"
     added = [line + newline for line in block.split(b"\n")[:-1]]
     old = map(batch.sentence, range(batch.sentence_count))
     same = next((s for s in old if (s.sent_id, s.forms()) == (sentence.sent_id, sentence.forms())), None)

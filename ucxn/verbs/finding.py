@@ -1,25 +1,33 @@
 """Running a catalogue's rules over a corpus, for every verb that needs their constructs."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeVar
 
 from ucxn.catalogue.choice import Catalogue, is_bundled
 from ucxn.catalogue.lint import Doubts, rule_slips
-from ucxn.corpus.chunks import Chunk
+from ucxn.corpus.chunks import CHUNK_BYTES, Chunk
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_name
 from ucxn.errors import warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.merge import Merge
-from ucxn.run import Runner
+from ucxn.run import Results, Runner
 
 Result = TypeVar("Result")
-Results = Generator[tuple[Source, Chunk, Result], None, None]
+
+# Each rule costs some time for each chunk, however small, so many rules do better on larger chunks.
+MANY_RULES = 10
+LARGE_CHUNK_BYTES = 16 << 20
 
 
 def map_graphs(
-    job: Callable[[Source, Graph], Result], sources: Sequence[Source], enhanced: bool, doubts: Doubts, runner: Runner
+    job: Callable[[Source, Graph], Result],
+    sources: Sequence[Source],
+    enhanced: bool,
+    doubts: Doubts,
+    runner: Runner,
+    chunk_bytes: int = CHUNK_BYTES,
 ) -> Results[Result]:
     """Runs a job, and warns of the slips: at once if they are certain, and else if the corpus has not cleared them."""
 
@@ -29,7 +37,7 @@ def map_graphs(
 
     for slip in doubts.certain():
         warn(slip.error())
-    with closing(runner.map(checked_job, sources)) as results:
+    with closing(runner.map(checked_job, sources, chunk_bytes)) as results:
         for source, chunk, (result, cleared) in results:
             doubts.cleared |= cleared
             if chunk.is_last and source is sources[-1]:
@@ -44,9 +52,10 @@ class Finder:
         self.rules = catalogue.assign(sources)
 
     def map(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
-        rules = (rule for chosen in dict.fromkeys(self.rules.values()) for rule in chosen.rules)
+        rules = [rule for chosen in dict.fromkeys(self.rules.values()) for rule in chosen.rules]
         doubts = Doubts(slip for rule in rules if not is_bundled(rule.file) for slip in rule_slips(rule))
-        return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner)
+        chunk_bytes = LARGE_CHUNK_BYTES if len(rules) >= MANY_RULES else CHUNK_BYTES
+        return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner, chunk_bytes)
 
     def languages_without_patterns(self) -> list[str]:
         idle = (source for source in self.sources if not self.rules[source].rules)

@@ -20,8 +20,8 @@ from ucxn.grew.parser import parse_request
 from ucxn.grew.places import Document, Place
 from ucxn.grew.scope import Scope
 from ucxn.grew.steps import SLICE_ROWS, take
-from ucxn.run import Runner
-from ucxn.verbs.finding import Results, map_graphs
+from ucxn.run import Results, Runner
+from ucxn.verbs.finding import map_graphs
 from ucxn.verbs.hits import Choice, Page, count_values
 
 Result = TypeVar("Result")
