@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-from ucxn.corpus.arrays import distinct_rows
+from ucxn.corpus.arrays import distinct_rows, distinct_with_inverse
 from ucxn.corpus.columns import Column
 from ucxn.errors import closest, warn
 from ucxn.grew.compiler import compile_request
@@ -53,7 +53,9 @@ class Template:
     def column(self, graph: Graph, table: Table) -> Column:
         if not self.variables:
             return Column.constant(self.possible({})[0], len(table[SENTENCE]))
-        return Column.of(map(self._joined, *(part.column(graph, table).tolist() for part in self.parts)))
+        columns = [part.column(graph, table) for part in self.parts]
+        rows, back = distinct_with_inverse([column.codes for column in columns])
+        return Column.of(map(self._joined, *(column.take(rows).tolist() for column in columns))).take(back)
 
     def _joined(self, *pieces: str | None) -> str:
         if None in pieces:

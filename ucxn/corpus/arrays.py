@@ -60,3 +60,12 @@ def distinct_rows(columns: Sequence[Ints], ties: Sequence[Ints] = ()) -> Ints:
     """One row for each distinct combination, sorted by the columns. Of equal rows, the least by `ties`."""
     order = np.lexsort([*columns, *ties][::-1])
     return order[starts_of_runs([column.take(order) for column in columns])]
+
+
+def distinct_with_inverse(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """One row for each distinct combination, and for every row the number of its combination."""
+    order = np.lexsort(columns)
+    is_new = starts_of_runs([column.take(order) for column in columns])
+    inverse = np.empty(len(order), np.intp)
+    inverse[order] = is_new.cumsum() - 1
+    return order[is_new], inverse

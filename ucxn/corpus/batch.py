@@ -68,7 +68,7 @@ class Batch:
         """A column's values at the nodes. `_` is undefined, except as a FORM or DEPREL."""
         whole = self._columns.get(name)
         if whole is None:
-            if not isinstance(nodes, slice):
+            if not isinstance(nodes, slice) and self._typed_with(name)[0] not in self._typed:
                 # Encode just these values, until that has cost a good part of encoding them all.
                 self._encoded[name] += len(nodes) + FIXED_ENCODING_COST
                 if self._encoded[name] < self.size // 4:
@@ -85,10 +85,9 @@ class Batch:
 
     def containing(self, name: str, text: str) -> Ints:
         """The words whose column has this text in it."""
-        if name not in self.chunk.columns:
+        if name not in self.chunk.columns or not self.lines.mention(text):
             return self.roots[:0]
-        starts, ends = self.lines.spans(self._fields_of(name, ALL))
-        words = ((ends - starts >= len(text)) & (self.ids > 0)).nonzero()[0]
+        words = (self.ids > 0).nonzero()[0]
         return words[self.lines.contain(self._fields_of(name, words), text)]
 
     def exact(self, name: str, nodes: Ints) -> list[str]:
@@ -161,13 +160,13 @@ class Batch:
     def error(self, node: int, cause: str) -> UcxnError:
         return UcxnError(cause, self.chunk.file, int(self.line_numbers(np.array([node]))[0]))
 
-    def _types(self, name: str) -> tuple[Ints, Ints]:
-        """Nodes of one type agree in this column. Gives each node's type, and a node of each type.
+    def _typed_with(self, name: str) -> tuple[str, ...]:
+        """FORM to FEATS go together: words repeat with all five, and one pass costs little more than one column."""
+        return LEXICAL_COLUMNS if name in LEXICAL_COLUMNS and self.chunk.columns[1:6] == LEXICAL_COLUMNS else (name,)
 
-        FORM to FEATS are typed together: words repeat with all five, and one pass costs little more than one column.
-        """
-        is_lexical = name in LEXICAL_COLUMNS and self.chunk.columns[1:6] == LEXICAL_COLUMNS
-        first, last = (LEXICAL_COLUMNS[0], LEXICAL_COLUMNS[-1]) if is_lexical else (name, name)
+    def _types(self, name: str) -> tuple[Ints, Ints]:
+        """Nodes of one type agree in this column. Gives each node's type, and a node of each type."""
+        first, last = self._typed_with(name)[0], self._typed_with(name)[-1]
         if name not in self.chunk.columns:
             return np.zeros(self.size, np.intp), self.roots[:1]
         if first not in self._typed:
@@ -177,7 +176,7 @@ class Batch:
             types[words] = self.lines.span_codes(self._fields_of(first, words), self._fields_of(last, words)) + 1
             types[empty] = types.max(initial=0) + 1 + np.arange(len(empty))
             examples = np.empty(types.max(initial=-1) + 1, np.intp)
-            examples[types] = np.arange(self.size)
+            examples[types[::-1]] = np.arange(self.size)[::-1]
             self._typed[first] = types, examples
         return self._typed[first]
 

@@ -51,14 +51,14 @@ def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk
     with reading(source.name), source.open_stored() as stored, compressed(stored, source.relative, "rb") as stream:
         first_line, position, columns = 1, 0, STANDARD_COLUMNS
         for buffer in buffers:
-            size = cast(io.BufferedIOBase, stream).readinto(buffer[:-SLACK_BYTES])
+            size, lines = _fill(buffer[:-SLACK_BYTES], stream)
             rest, is_last = _rest_of_sentence(stream) if size + SLACK_BYTES == len(buffer) else (b"", True)
             if len(rest) > MAX_SENTENCE_BYTES:
                 raise UcxnError(
                     f"no blank line in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit for a sentence. "
                     "CoNLL-U needs a blank line after each sentence.",
                     source.name,
-                    first_line + _count_lines(buffer[:size]),
+                    first_line + lines,
                 )
             data: bytes | memoryview = buffer[: size + len(rest)]
             if len(rest) <= SLACK_BYTES:
@@ -70,17 +70,19 @@ def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk
             if is_last:
                 break
             before, position = position, stored.tell() if source.size and stored.seekable() else 0
-            lines = _count_lines(data)
             yield Chunk(source.name, data, first_line, columns, False, position - before)
-            first_line += lines
+            first_line += lines + rest.count(b"\n")
     # The file is closed by now, so that even Windows lets it be replaced.
     yield Chunk(source.name, data, first_line, columns, True, source.size - position)
 
 
-def _count_lines(data: bytes | memoryview) -> int:
-    values = np.frombuffer(data, np.uint8)
-    blocks = (values[start : start + BLOCK_BYTES] for start in range(0, len(values), BLOCK_BYTES))
-    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+def _fill(buffer: memoryview, stream: IO[bytes]) -> tuple[int, int]:
+    """Reads until the buffer is full or the file ends. Gives the number of bytes and of line ends."""
+    size = lines = 0
+    while read := cast(io.BufferedIOBase, stream).readinto(buffer[size : size + BLOCK_BYTES]):
+        lines += int(np.count_nonzero(np.frombuffer(buffer, np.uint8, read, size) == ord("\n")))
+        size += read
+    return size, lines
 
 
 def _rest_of_sentence(stream: IO[bytes]) -> tuple[bytes, bool]:

@@ -69,7 +69,8 @@ class Column(NamedTuple):
         results, known = self.vocabulary.memo[function]
         if len(unknown := self.codes[~known.take(self.codes)]):
             new = np.bincount(unknown).nonzero()[0]
-            results[new] = list(map(function, map(values.__getitem__, new.tolist())))
+            arguments = values if len(new) == len(values) else map(values.__getitem__, new.tolist())
+            results[new] = np.fromiter(map(function, arguments), dtype, len(new))
             known[new] = True
         return np.asarray(results.take(self.codes))
 

@@ -31,7 +31,7 @@ class Lines:
     def __init__(self, chunk: Chunk) -> None:
         self.chunk = chunk
         # With line ends around the text, each field lies between two separators.
-        self._bytes = np.empty(len(chunk.data) + 3, np.uint8)
+        self._bytes = np.empty(len(chunk.data) + 6, np.uint8)
         self._view = self._bytes.data
         self._separators, self.first_fields, self._line_ends, first_bytes = self._scan()  # one more than lines
         self._check_encoding()
@@ -64,6 +64,11 @@ class Lines:
         texts = _take(self._line_ends, self._bytes, lines)
         found = pc.indices_nonzero(pc.match_substring_regex(texts, r"^\n\x{feff}?" + pattern))
         return lines[_to_numpy(found, np.int64)]
+
+    def mention(self, text: str) -> bool:
+        """Whether the text is anywhere in the chunk."""
+        whole = _strings(np.array([0, len(self._bytes)]), self._bytes)
+        return bool(pc.match_substring_regex(whole, rf"\Q{text}\E")[0].as_py())  # faster than a plain search
 
     def contain(self, fields: Ints, text: str) -> Ints:
         """Which of the fields, counted from 0, have the text in them."""
@@ -118,12 +123,12 @@ class Lines:
     def _scan(self) -> list[Any]:
         """Copies the text. Finds the separators, which of them end lines, where, and the byte after each of those."""
         data, padded = np.frombuffer(self.chunk.data, np.uint8), self._bytes
-        padded[[0, -2, -1]] = NEWLINE
+        padded[0] = padded[len(data) + 1 :] = NEWLINE
         parts, count = [], 0
-        for start in range(0, len(padded) - 1, BLOCK_BYTES):
+        for start in range(0, len(data) + 2, BLOCK_BYTES):
             text = data[start : start + BLOCK_BYTES]
             padded[start + 1 : start + 1 + len(text)] = text
-            block = padded[start : min(start + BLOCK_BYTES, len(padded) - 1)]
+            block = padded[start : min(start + BLOCK_BYTES, len(data) + 2)]
             separators = (block <= NEWLINE).nonzero()[0]
             separating_bytes = block.take(separators)
             if separating_bytes.min(initial=TAB) < TAB:
@@ -137,7 +142,7 @@ class Lines:
 
     def _first_bytes(self, fields: Ints, count: int) -> list[NDArray[np.uint8]]:
         separators = self._separators.take(fields).astype(np.intp)
-        return [self._bytes[offset:].take(separators, mode="clip") for offset in range(1, count + 1)]
+        return [self._bytes[offset:].take(separators) for offset in range(1, count + 1)]
 
     def _encode(self, fields: Ints) -> tuple[Ints, str]:
         """The fields' codes, and their distinct values in one string, each after a tab."""
@@ -199,7 +204,7 @@ def _strings(offsets: Ints, data: object) -> pa.Array:
 
 def _take(offsets: Ints, data: object, rows: Ints) -> pa.Array:
     indices = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows))])
-    return _strings(offsets, data).take(indices)
+    return pc.take(_strings(offsets, data), indices, boundscheck=False)
 
 
 def _to_numpy(array: pa.Array, dtype: type[np.integer], step: int = 1) -> Ints:

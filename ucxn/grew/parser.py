@@ -10,6 +10,7 @@ from typing import Any
 from lark import Lark, Token, Transformer
 from lark.exceptions import UnexpectedInput
 
+from ucxn.cache import cache_folder
 from ucxn.errors import did_you_mean, warn
 from ucxn.grew import syntax
 from ucxn.grew.places import Document, Place
@@ -273,7 +274,9 @@ _builder_lock = threading.Lock()
 @cache
 def _parser(start: str) -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", start=start, transformer=_builder, maybe_placeholders=False)
+    folder = cache_folder()
+    tables = str(folder / f"{start}.lark") if folder else False  # Lark checks that they fit the grammar
+    return Lark(grammar, parser="lalr", start=start, transformer=_builder, maybe_placeholders=False, cache=tables)
 
 
 def _parse(document: Document, start: str) -> Any:

@@ -25,6 +25,7 @@ from ucxn.grew.steps import (
 
 # Guesses at how many candidates a step gives for each row.
 DEPENDENTS, ANCESTORS, DESCENDANTS, WORDS = 3.5, 3.5, 10.0, 25.0
+COST_OF_A_POOL = 6.0  # in candidates: finding a row's part of a list of rare words
 COST_OF_A_CANDIDATE = 0.1  # against 1 for a row that is left for the later steps
 
 
@@ -109,12 +110,16 @@ class Planner:
         """Each way to bind the variable, with its cost and the rows that it should leave of each."""
         known = bound | {variable}
         ready = [c for c in waiting if variable in c.variables and known.issuperset(c.variables)]
-        for option in self._options(variable, ready, share):
-            left = option.candidates * math.prod(share(c) for c in ready if c not in option.settled)
-            if not isinstance(option.step, InSentence) or option.step.seed is None:
-                work = option.candidates
-            else:
-                work = 1 + option.candidates * share(option.step.seed)
+        options = list(self._options(variable, ready, share))
+        if not options:
+            return
+        # Every way leaves the same rows, and the narrowest gives the best guess at how many.
+        narrowest = min(options, key=lambda option: option.candidates)
+        left = narrowest.candidates * math.prod(share(c) for c in ready if c not in narrowest.settled)
+        for option in options:
+            work = option.candidates
+            if isinstance(option.step, InSentence) and option.step.seed:
+                work = COST_OF_A_POOL + option.candidates * share(option.step.seed)
             # An edge's end comes first, so that an unnamed edge is dropped before the next expansion.
             is_urgent = isinstance(option.step, ToEnd) and option.step.end.edge in self.query.edges
             yield 0 if is_urgent else left + COST_OF_A_CANDIDATE * work, left, option

@@ -14,7 +14,7 @@ from ucxn.grew.places import Place
 if TYPE_CHECKING:
     import regex
 
-REMEMBERED_VALUES = 1 << 15
+REMEMBERED_VALUES = 1 << 16
 SECONDS_PER_VALUE = 2.0
 OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 PERL_PIECE = re.compile(r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?.?|.", re.DOTALL)
@@ -59,17 +59,25 @@ def _compiled(pattern: str, ignore_case: bool) -> "regex.Pattern[str]":
     return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
 
 
+class _Verdicts(dict[Value, bool]):
+    """Whether an expression matches a value. It remembers, since most words of a chunk were in the last."""
+
+    def __init__(self, pattern: str, ignore_case: bool) -> None:
+        self._fullmatch = _compiled(pattern, ignore_case).fullmatch
+
+    def __missing__(self, value: Value) -> bool:
+        if len(self) >= REMEMBERED_VALUES:
+            self.clear()
+        # The clock costs five times a match, and a short word cannot backtrack for long.
+        timeout = SECONDS_PER_VALUE if value and len(value) > 10 else None
+        verdict = self[value] = value is not None and self._fullmatch(value, timeout=timeout) is not None
+        return verdict
+
+
 @lru_cache(256)
 def _tester(pattern: str, ignore_case: bool) -> Callable[[Value], bool]:
-    """One function for all uses of an expression, which remembers the words that every chunk has."""
-    fullmatch = _compiled(pattern, ignore_case).fullmatch
-
-    @lru_cache(REMEMBERED_VALUES)
-    def matches(value: Value) -> bool:
-        # The clock costs five times a match, and a short word cannot backtrack for long.
-        return value is not None and bool(fullmatch(value, timeout=SECONDS_PER_VALUE if len(value) > 10 else None))
-
-    return matches
+    """One function for all uses of an expression, so that they share their work."""
+    return _Verdicts(pattern, ignore_case).__getitem__
 
 
 def _from_ocaml(source: str) -> str:

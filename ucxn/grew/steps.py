@@ -15,7 +15,7 @@ from ucxn.grew.places import Place
 ORIGIN = "@origin"  # in a filter's table, the row that it is deciding
 SLICE_ROWS = 1 << 17
 MAX_PARTIAL_MATCHES = 100_000_000  # in one sentence
-WORTH_A_POOL = 2048  # candidates; fewer are quicker to test one by one
+WORTH_A_POOL = 30_000  # candidates; fewer are quicker to test one by one
 WORTH_MERGING = 16384  # rows; on fewer, finding the repeats costs more than carrying them
 
 

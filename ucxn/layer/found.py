@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ucxn.corpus.arrays import Ints, Mask, distinct_rows, starts_of_runs
+from ucxn.corpus.arrays import Ints, Mask, distinct_rows, distinct_with_inverse, starts_of_runs
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.layer.constructs import Construct
@@ -91,12 +91,10 @@ class Found(NamedTuple):
             )
         ]
         # Each distinct value is spelt once.
-        order = np.lexsort(parts)
-        is_new = starts_of_runs([part.take(order) for part in parts])
-        spelt = list(map(self._spell, *(part.take(order[is_new]).tolist() for part in parts)))
+        rows, values = distinct_with_inverse(parts)
+        spelt = list(map(self._spell, *(part.take(rows).tolist() for part in parts)))
         edits: dict[int, tuple[Edit, ...]] = defaultdict(tuple)
-        nodes = np.concatenate([self.anchors, nodes]).take(order)
-        for node, value in zip(nodes.tolist(), (is_new.cumsum() - 1).tolist(), strict=True):
+        for node, value in zip(np.concatenate([self.anchors, nodes]).tolist(), values.tolist(), strict=True):
             edits[node] += (spelt[value],)
         return edits
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ucxn.catalogue.rules import ANCHOR
-from ucxn.corpus.arrays import Ints, starts_of_runs
+from ucxn.corpus.arrays import Ints, distinct_with_inverse, starts_of_runs
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sentences import Sentence
@@ -166,10 +166,9 @@ class Hits:
 
 def count_values(columns: Sequence[Column]) -> dict[tuple[str | None, ...], int]:
     """How many rows have each combination of values."""
-    order = np.lexsort([column.codes for column in columns])
-    starts = starts_of_runs([column.codes.take(order) for column in columns]).nonzero()[0]
-    values = zip(*(column.take(order.take(starts)).tolist() for column in columns), strict=True)
-    return dict(zip(values, np.diff(starts, append=len(order)).tolist(), strict=True))
+    rows, groups = distinct_with_inverse([column.codes for column in columns])
+    values = zip(*(column.take(rows).tolist() for column in columns), strict=True)
+    return dict(zip(values, np.bincount(groups).tolist(), strict=True))
 
 
 def counts_table(keys: Sequence[str], counts: Counter[tuple[str | None, ...]], limit: int | None) -> Table:
