@@ -32,7 +32,8 @@ def test_the_differing_sentences_follow(cli, sides):
     assert cli("diff", *sides, "--format", "csv", "--sentences").out.splitlines()[1] == (
         "b.conllu,7,fog,wrong name,Existential-There on 2:was; Pivot 3:fog,Existential-Here on 2:was; Pivot 3:fog,There was fog"
     )
-    assert cli("diff", *sides, "--only", "NPN").status == 0
+    unused = cli("diff", *sides, "--only", "NPN")
+    assert (unused.status, "no label NPN" in unused.err) == (0, True)
 
 
 def test_numbering_and_saving_make_no_difference(cli):

@@ -139,7 +139,7 @@ def test_lexicons(clauses, more, expected):
         assert found.construction.tolist() == [f"Test-{kind}" for kind in expected.split()]
 
 
-@pytest.mark.parametrize("saved", ["\ufefflemma\tx\r\nbe\t\r\n", "lemma\t\t\n\t\t\n be \t\t\n", "lemma\nbe"])
+@pytest.mark.parametrize("saved", ["\ufefflemma\tx\r\nbe\t\r\n", "lemma\t\t\n\t\t\n be \t\t\n", "lemma\nbe", '"lemma"\t"x"\n"be"\t""\n', 'lemma\n"\nbe'])
 def test_a_lexicon_as_editors_and_spreadsheets_save_it(saved):
     write("words.tsv", saved)
     assert layer(rule("_anchor_ [lemma=lex.lemma]", name='r (lex from "words.tsv")')) == ON_THE_VERB
@@ -149,7 +149,7 @@ def test_a_lexicon_as_editors_and_spreadsheets_save_it(saved):
     ("saved", "cause"),
     [
         ("lemma;kind\nbe;x\n", "words.tsv:1: the first line must name the columns, with tabs"),
-        ("lemma\tkind\nbe x\n", "words.tsv:2: 1 column where the header has 2"),
+        ("lemma\tkind\nbe x\n", "words.tsv:2: 1 column where the header, on line 1, has 2"),
         ("be\nhave\n", "has no column lemma"),
         ("", "is empty"),
         ("lemma\ncrème".encode("cp1252"), "words.tsv:2: byte 0xE8 is not UTF-8"),
@@ -159,6 +159,15 @@ def test_a_broken_lexicon_is_refused(saved, cause):
     write("words.tsv", saved)
     with pytest.raises(ucxn.UcxnError, match=cause):
         layer(rule("_anchor_ [lemma=lex.lemma]", name='r (lex from "words.tsv")'))
+
+
+@pytest.mark.parametrize(
+    ("rules", "warning"),
+    [("% Nothing yet.", "no rule in it"), (rule("_anchor_ [lemma=lex.a]") + "#BEGIN lex\na\n#END", "only its header")],
+)
+def test_a_file_that_can_find_nothing_is_pointed_out(rules, warning):
+    with pytest.warns(ucxn.UcxnWarning, match=warning):
+        assert layer(rules) == {}
 
 
 def test_a_name_can_take_a_feature_but_cannot_break_misc():

@@ -170,9 +170,14 @@ def _pattern_path(name: str) -> Path:
 
 
 def _rule_files(folder: Path) -> list[Path]:
-    """Files under `common` are there to be included."""
-    parts = {file: file.relative_to(folder).parts for file in sorted(folder.rglob("*.grs"))}
-    return [file for file, names in parts.items() if COMMON not in names and not any(n[0] == "." for n in names)]
+    """Not those that are there to be included: under `common`, or in a folder named like a file beside it."""
+
+    def is_a_part(file: Path) -> bool:
+        names = file.relative_to(folder).parts
+        has_owner = len(names) > 1 and file.parent.with_suffix(".grs").exists()
+        return has_owner or COMMON in names or any(name.startswith(".") for name in names)
+
+    return [file for file in sorted(folder.rglob("*.grs")) if not is_a_part(file)]
 
 
 def _is_by_language(path: Path) -> bool:

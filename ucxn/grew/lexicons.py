@@ -1,5 +1,6 @@
 """Lexicons: the tab-separated word lists of rules."""
 
+import csv
 import unicodedata
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.columns import Column
-from ucxn.errors import UcxnError, counted
+from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.places import Document
 from ucxn.grew.syntax import LexiconSource
 
@@ -34,23 +35,29 @@ def read_lexicon(source: LexiconSource, files: dict[Path, Lexicon]) -> Lexicon:
 
 
 def _parse(lines: list[str], file: str, first_line: int) -> Lexicon:
+    numbered = [(n, line) for n, line in enumerate(lines, first_line) if line.strip() and line.lstrip()[0] != "%"]
+    if not numbered:
+        raise UcxnError("this lexicon is empty. Its first line must name its columns.", file, first_line)
+    # A quote is an ordinary character, except in the export of a spreadsheet or of R, which quotes the header too.
+    header_line, header = numbered[0]
+    quoting = csv.QUOTE_MINIMAL if header.startswith('"') else csv.QUOTE_NONE
     rows: list[list[str]] = []
-    for number, line in enumerate(lines, first_line):
-        if not line.strip() or line.lstrip().startswith("%"):
-            continue
-        cells = [cell.strip() for cell in unicodedata.normalize("NFC", line).split("\t")]
-        while not cells[-1] and len(cells) > (len(rows[0]) if rows else 0):
+    for number, line in numbered:
+        try:
+            (written,) = csv.reader([unicodedata.normalize("NFC", line)], delimiter="\t", quoting=quoting)
+        except csv.Error as error:
+            raise UcxnError(f"this row cannot be read: {error}", file, number) from None
+        cells = [cell.strip() for cell in written]
+        while not cells[-1] and len(cells) > (len(rows[0]) if rows else 1):
             cells.pop()  # spreadsheets pad rows with tabs
         if not rows:
             _check_header(cells, file, number)
         elif len(cells) != len(rows[0]):
-            cause = (
-                f"{counted(len(cells), 'column')} where the header has {len(rows[0])}. Separate columns with one tab."
-            )
-            raise UcxnError(cause, file, number)
+            cause = f"{counted(len(cells), 'column')} where the header, on line {header_line}, has {len(rows[0])}"
+            raise UcxnError(f"{cause}. Put one tab between columns, and % before a title or comment.", file, number)
         rows.append(cells)
-    if not rows:
-        raise UcxnError("this lexicon is empty. Its first line must name its columns.", file, first_line)
+    if len(rows) == 1:
+        warn(f"{file}:{header_line}: this lexicon has only its header, so nothing is in it")
     return Lexicon(file, {name: Column.of(values) for name, *values in zip(*rows, strict=True)})
 
 

@@ -12,6 +12,8 @@ from ucxn.grew.syntax import Declaration, Package, RuleSyntax
 def read_rules(path: Path) -> list[RuleSyntax]:
     """Every rule of every package, in order, named with its packages as in `package.rule`."""
     rules = list(_rules(parse_rule_file(Document.read(path)), "", (path.resolve(),)))
+    if not rules:
+        warn(f"{path}: there is no rule in it")
     first: dict[str, Place] = {}
     for rule in rules:
         if (earlier := first.setdefault(rule.name, rule.place)) is not rule.place:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, did_you_mean, warn
 
 CXN, ELEMENT = KEYS = ("Cxn", "CxnElt")
 NAME_SYNTAX = re.compile(r"\w+(-\w+)*")
@@ -47,6 +47,14 @@ def is_selected(name: str, prefixes: Sequence[str]) -> bool:
 def prefixes_of(names: Iterable[str]) -> set[str]:
     """The names, and all that they are subtypes of."""
     return {name.rsplit("-", cuts)[0] for name in names for cuts in range(name.count("-") + 1)}
+
+
+def warn_of_absent(wanted: Sequence[str], present: Iterable[str], advice: str = "") -> None:
+    """A misspelt name would otherwise just count nothing."""
+    known = prefixes_of(present)
+    for name in wanted:
+        if name not in known:
+            warn(f"the input has no label {name}.{did_you_mean(name, known) or advice}")
 
 
 def without_unit(role: str) -> str:

@@ -14,7 +14,7 @@ from ucxn.corpus.sources import Inputs, Source, open_sources
 from ucxn.errors import UcxnError
 from ucxn.layer.compare import Difference, differences
 from ucxn.layer.constructs import Construct, Layer, by_sentence, describe
-from ucxn.layer.labels import grouping, is_selected, without_unit
+from ucxn.layer.labels import grouping, is_selected, warn_of_absent, without_unit
 from ucxn.run import Runner
 from ucxn.verbs.tables import Cell, Table
 
@@ -49,7 +49,7 @@ def diff(a: Inputs, b: Inputs, level: str, only: str | Iterable[str], runner: Ru
         raise UcxnError("only one side can be standard input")
     label_of, only = grouping(level), split_names(only)
     counts: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    differing, total = [], 0
+    differing, total, seen = [], 0, set[str]()
     with closing(_entries(a, only, runner)) as first, closing(_entries(b, only, runner)) as second:
         for old, new in zip_longest(first, second):
             total += 1
@@ -57,12 +57,14 @@ def diff(a: Inputs, b: Inputs, level: str, only: str | Iterable[str], runner: Ru
                 raise _mismatch(total, old, new)
             if not old.constructs and not new.constructs:
                 continue
+            seen.update(construct.name for construct in (*old.constructs, *new.constructs))
             left, right = _units(old.constructs, label_of), _units(new.constructs, label_of)
             for side, units in (("a", left), ("b", right), ("both", left & right)):
                 for label, unit, *_ in units:
                     counts[str(label)][str(unit), side] += 1
             if found := differences(old.constructs, new.constructs):
                 differing.append((new.sentence, found))
+    warn_of_absent(only, seen)
     rows = [_scores(label, counts[label]) for label in sorted(counts)]
     rows.append(_scores(EVERYTHING, sum(counts.values(), Counter())))
     columns = [f"{unit}_{score}" for unit in UNITS for score in ("a", "b", "precision", "recall", "f1")]

@@ -12,10 +12,10 @@ from ucxn.catalogue.lint import Doubts
 from ucxn.catalogue.rules import ANCHOR
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sources import Source
-from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, Layer
-from ucxn.layer.labels import is_selected, prefixes_of, without_unit
+from ucxn.layer.labels import is_selected, warn_of_absent, without_unit
 from ucxn.run import Runner
 from ucxn.verbs.finding import Finder, map_graphs
 from ucxn.verbs.hits import Choice, Page, count_values
@@ -72,10 +72,8 @@ class ConstructSearch:
             for _, _, (result, names) in results:
                 seen |= names
                 yield result
-        known = prefixes_of(seen)
-        for name in [] if finder else [name for name in self.only if name not in known]:
-            advice = did_you_mean(name, known) or " To find it with the patterns, add --annotate."
-            warn(f"the input has no label {name}.{advice}")
+        if not finder:
+            warn_of_absent(self.only, seen, " To find it with the patterns, add --annotate.")
 
 
 def _key_column(key: str, graph: Graph, constructs: list[Construct]) -> Column:

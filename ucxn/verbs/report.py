@@ -11,7 +11,7 @@ from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_name
 from ucxn.errors import UcxnError, warn
 from ucxn.layer.constructs import Layer
-from ucxn.layer.labels import grouping, is_selected
+from ucxn.layer.labels import grouping, is_selected, warn_of_absent
 from ucxn.layer.merge import Tally
 from ucxn.run import Runner
 from ucxn.verbs.finding import Finder
@@ -70,6 +70,8 @@ def report(
         rows.append([key, tally.sentences, tally.words, *(row.get(column, missing) for column in columns), signature])
     if not annotate and (bare := [key for key in counts if not groups[key].tally.kept]):
         warn(f"no construction layer in {', '.join(bare)}. Add --annotate to count with the patterns.")
+    elif not annotate:
+        warn_of_absent(catalogue.only, (name for group in groups.values() for name in group.tally.kept))
     return Report(Table([by, "sentences", "words", *columns, "signature"], rows), signature)
 
 

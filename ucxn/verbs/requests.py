@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ucxn.catalogue.choice import Catalogue
 from ucxn.corpus.sources import Inputs, Source, StrPath, as_list
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, warn
 from ucxn.grew.places import Document
 from ucxn.run import Runner
 from ucxn.verbs.lookup import ConstructSearch
@@ -48,4 +48,6 @@ def prepare_search(
         raise UcxnError(
             "--annotate, -p and --only go with a construction's name. A request sees the files as they are."
         )
+    if not document.text.strip():
+        warn(f"{document.name} is empty, so it matches every sentence")
     return RequestSearch(document, sources, enhanced, runner)

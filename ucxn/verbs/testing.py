@@ -55,7 +55,7 @@ def _test_file(catalogue: Catalogue, file: Path, language: str | None) -> FileRe
     doubts.cleared_by(graph)
     slips += [str(slip.error()) for slip in (*doubts.certain(), *doubts.remaining())]
     slips += [f"{fault.file}:{fault.line}: {fault.message}" for fault in findings(batch) if fault.severity == ERROR]
-    if not rules.rules and not catalogue.only:
+    if not rules.rules and not catalogue.only and not slips:
         slips.append(f"{file}: there is no rule in it that can match")
 
     # Every label counts, so that one with a misspelt family is a miss and not silently ignored.
