@@ -30,10 +30,23 @@ def files():
 def test_one_file_goes_to_standard_output_with_a_summary_beside_it(annotate):
     outcome = annotate(write("a.conllu", FOG + FOG_LABELLED))
     assert (outcome.status, outcome.out) == (0, FOG_LABELLED * 2)
-    assert (
-        outcome.err.split()
-        == ["2", "sentences,", "6", "words,", "1", "file", "Added", "1", "construct:", "Existential", "1", "Kept", "1", "existing", "construct"]
-    )
+    assert outcome.err.split() == [
+        "2",
+        "sentences,",
+        "6",
+        "words,",
+        "1",
+        "file",
+        "Added",
+        "1",
+        "construct:",
+        "Existential",
+        "1",
+        "Kept",
+        "1",
+        "existing",
+        "construct",
+    ]
 
 
 @pytest.mark.parametrize("redirected", [True, False])

@@ -30,7 +30,8 @@ def test_the_differing_sentences_follow(cli, sides):
         "    + B Existential-There on 2:hunt; Pivot 1:Owls, Pivot@f 5:mice\n2 of 4 sentences differ\n"
     )
     assert cli("diff", *sides, "--format", "csv", "--sentences").out.splitlines()[1] == (
-        "b.conllu,7,fog,wrong name,Existential-There on 2:was; Pivot 3:fog,Existential-Here on 2:was; Pivot 3:fog,There was fog"
+        "b.conllu,7,fog,wrong name,Existential-There on 2:was; Pivot 3:fog,"
+        "Existential-Here on 2:was; Pivot 3:fog,There was fog"
     )
     unused = cli("diff", *sides, "--only", "NPN")
     assert (unused.status, "no label NPN" in unused.err) == (0, True)

@@ -23,7 +23,8 @@ def test_the_tree_is_drawn_in_word_order(cli, corpus):
 
 def test_a_match_shows_its_nodes_and_its_construct(cli, corpus):
     assert cli("explain", corpus, "--line", 5, "-p", write("p.grs", EXISTENTIAL)).out.endswith(
-        "match  there_be  p.grs:1\n  _anchor_ = 2:was, T = 1:There, P = 3:fog\n  gives Existential-There on 2:was; Pivot 3:fog\n"
+        "match  there_be  p.grs:1\n  _anchor_ = 2:was, T = 1:There, P = 3:fog\n"
+        "  gives Existential-There on 2:was; Pivot 3:fog\n"
     )
 
 
@@ -42,11 +43,20 @@ def test_a_match_shows_its_nodes_and_its_construct(cli, corpus):
         ),
         ("pattern { V [lemma=hunt]; V -[obl]-> * }", "V -[obl]-> *", "2:hunt has nsubj 1:Owls, obj 5:mice"),
         ("pattern { V [lemma=hunt] } without { V -[obj]-> X }", "without { V -[obj]-> X }", "fired on X = 5:mice"),
-        ("pattern { V [lemma=hunt] } without { V [Tense=Pres] }", "without { V [Tense=Pres] }", "fired on V = 2:hunt"),
+        (
+            "pattern { V [lemma=hunt] } without { V [Tense=Pres] }",
+            "without { V [Tense=Pres] }",
+            "fired, as 2:hunt has Tense=Pres",
+        ),
         (
             "pattern { V [lemma=hunt] } with { V -[obj]-> X; X [upos=PRON] }",
             "with { V -[obj]-> X; X [upos=PRON] }",
-            "fails at upos=PRON, for 5:mice has upos=NOUN",
+            "fails at upos=PRON, as 5:mice has upos=NOUN",
+        ),
+        (
+            "pattern { V [lemma=hunt] } without { V -[obj]-> * }",
+            "without { V -[obj]-> * }",
+            "fired, as 5:mice is obj of 2:hunt",
         ),
         ("global { sent_id = other }", "sent_id = other", "the sentence has sent_id=owls"),
     ],

@@ -27,7 +27,7 @@ SPELLINGS = {
         "_anchor_ [upos=VERB]; Q [upos=NOUN]", more='without { X [form="?"] } with { _anchor_ [upos=VERB] }'
     ),
     "global last": rule("_anchor_ [upos=VERB]", more='global { sent_id = "fog" }'),
-    "global first": 'rule r { global { text = re".*fog" } pattern { _anchor_ [upos=VERB] } commands { _anchor_.Cxn=Test } }',
+    "global first": rule("_anchor_ [upos=VERB]").replace("pattern", 'global { text = re".*fog" } pattern'),
     "node 0": rule('_anchor_ [upos=VERB]; Z [form="__0__"|":"]; Z << _anchor_'),
     "expressions": rule(
         r'_anchor_ -[re".subj"]-> P; P [form=re"x\|fog"]', more=r'without { Q [form=re".*\?"]|[form=re".*[!].*"] }'
@@ -35,7 +35,7 @@ SPELLINGS = {
     "edge tests": rule('e: _anchor_ -[^obj]-> P; e.label = "nsubj"; _anchor_ -[1=expl]-> T; P.form <> T.form'),
     "strategies": "strat main { Seq(Onf(p.r), If(Empty, Try(p), Alt(Pick(p), Iter(p),))) }"
     + rule("_anchor_ [upos=VERB]"),
-    "package that no strategy calls": f"strat main {{ Onf(a) }} package a {{ }} package b {{ {rule('_anchor_ [upos=VERB]')} }}",
+    "uncalled package": "strat main { Onf(a) } package a { } package b { " + rule("_anchor_ [upos=VERB]") + "}",
     "anchor set twice alike": rule("_anchor_ [upos=VERB]", "_anchor_.Cxn = Test; _anchor_.Cxn = Test"),
     "bom and crlf": "\ufeff" + rule("_anchor_ [upos=VERB]").replace("\n", "\r\n"),
 }
@@ -116,7 +116,10 @@ def test_loose_nodes_are_not_enumerated(order):
     assert layer(rule(f"_anchor_ [upos=VERB]; {nodes}{order}"), corpus) == {"1": "Cxn=Test"}
 
 
-VERBS = "% verbs\nlemma\tobject\tkind\tlang\nhunt\tfox\tSport\ten\n\nhunt\tmouse\tPrey\ten\nhunt\tmouse\tPest\ten\nsend\tcake\tGift\tde\n"
+VERBS = (
+    "% verbs\nlemma\tobject\tkind\tlang\nhunt\tfox\tSport\ten\n\n"
+    "hunt\tmouse\tPrey\ten\nhunt\tmouse\tPest\ten\nsend\tcake\tGift\tde\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +142,16 @@ def test_lexicons(clauses, more, expected):
         assert found.construction.tolist() == [f"Test-{kind}" for kind in expected.split()]
 
 
-@pytest.mark.parametrize("saved", ["\ufefflemma\tx\r\nbe\t\r\n", "lemma\t\t\n\t\t\n be \t\t\n", "lemma\nbe", '"lemma"\t"x"\n"be"\t""\n', 'lemma\n"\nbe'])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufefflemma\tx\r\nbe\t\r\n",
+        "lemma\t\t\n\t\t\n be \t\t\n",
+        "lemma\nbe",
+        '"lemma"\t"x"\n"be"\t""\n',
+        'lemma\n"\nbe',
+    ],
+)
 def test_a_lexicon_as_editors_and_spreadsheets_save_it(saved):
     write("words.tsv", saved)
     assert layer(rule("_anchor_ [lemma=lex.lemma]", name='r (lex from "words.tsv")')) == ON_THE_VERB

@@ -68,6 +68,9 @@ def _veto(block: Filter, outer: Query, graph: Graph, binding: Table) -> Failure:
         table, costs = _closest_bindings(inner, graph, given, outer.nodes)
         closest = take(table, np.zeros(1, np.intp)) if len(costs) else binding
         return Failure(block, closest, tuple(_false(inner, graph, closest)) if len(costs) else ())
+    # A clause with * is a filter of its own. Here its edge is bound too, to be shown.
+    edges = (edge for wildcard in inner.filters for edge in wildcard.query.edges)
+    inner = Query(inner.nodes, (*inner.edges, *edges), inner.rows, tuple(inner.all_constraints()))
     steps = Planner(inner, outer.nodes).steps(set(given), guessed_share)
     return Failure(block, take(next(Search(graph, block.place).run(steps, given)), np.zeros(1, np.intp)))
 

@@ -1,9 +1,8 @@
 """Search hits as a concordance, as JSON lines and as CoNLL-U."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import cycle, groupby
 
 from click import style
 
@@ -22,30 +21,23 @@ def _by_sentence(hits: Iterable[Hit]) -> Iterator[tuple[Sentence, Iterator[Hit]]
 def concordance(hits: Iterable[Hit], colour: bool) -> Iterator[str]:
     """For each hit, where it is, and its sentence with the matched words as [word NAME]."""
     for sentence, own in _by_sentence(hits):
-        words = [(word, printable(form), space) for word, form, space in sentence.spaced_words()]
-        sent_id = sentence.sent_id
+        words = [("0", "ROOT", " "), *sentence.spaced_words()]
+        places = {word: place for place, (word, _, _) in enumerate(words)}
+        # Node 0 and empty nodes are no part of the text, and show only where they match.
+        plain = ["" if word == "0" or "." in word else printable(form) + space for word, form, space in words]
+        file, sent_id = printable(sentence.file), f"  {printable(sentence.sent_id)}" if sentence.sent_id else ""
         for hit in own:
-            heading = printable("  ".join(filter(None, [f"{sentence.file}:{hit.line}", sent_id, hit.construction])))
-            yield f"{style(heading, dim=True) if colour else heading}\n  {_marked(words, hit, colour)}\n"
-
-
-def marked_sentence(hit: Hit, colour: bool) -> str:
-    return _marked([(word, printable(form), space) for word, form, space in hit.sentence.spaced_words()], hit, colour)
-
-
-def _marked(words: list[tuple[str, str, str]], hit: Hit, colour: bool) -> str:
-    names = defaultdict(list)
-    for name, word in zip(hit.names, hit.ids, strict=True):
-        names[word].append("anchor" if name == ANCHOR else printable(name))
-    pieces = []
-    for word, form, space in [("0", "ROOT", " ")] * ("0" in names) + words:
-        if word in names:
-            form = f"[{form} {','.join(names[word])}]"
-            form = style(form, fg=COLOURS[hit.ids.index(word) % len(COLOURS)], bold=True) if colour else form
-        elif "." in word:
-            continue  # an empty node is no part of the text
-        pieces += [form, space]
-    return "".join(pieces).rstrip()
+            names: dict[str, str] = {}
+            for name, word in zip(hit.names, hit.ids, strict=True):
+                name = "anchor" if name == ANCHOR else name
+                names[word] = f"{names[word]},{name}" if word in names else name
+            pieces = plain.copy()
+            for (word, name), hue in zip(names.items(), cycle(COLOURS)):
+                _, form, space = words[places[word]]
+                marked = printable(f"[{form} {name}]")
+                pieces[places[word]] = (style(marked, fg=hue, bold=True) if colour else marked) + space
+            heading = f"{file}:{hit.line}{sent_id}" + (f"  {printable(hit.construction)}" if hit.construction else "")
+            yield f"{style(heading, dim=True) if colour else heading}\n  {''.join(pieces).rstrip()}\n"
 
 
 def json_lines(hits: Iterable[Hit]) -> Iterator[str]:

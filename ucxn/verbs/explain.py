@@ -93,13 +93,13 @@ class _Wording:
         cause = self.failure.cause
         if isinstance(cause, Constraint):
             reason = self._facts(cause)
+        elif not cause.wanted and cause.query.nodes:
+            reason = f"fired on {', '.join(map(self._named, cause.query.nodes))}"
         elif not cause.wanted:
-            own = cause.query.nodes or [
-                n for n in self.nodes if any(n in c.variables for c in cause.query.all_constraints())
-            ]
-            reason = "fired" + (f" on {', '.join(self._named(node) for node in own)}" if own else "")
+            facts = dict.fromkeys(map(self._facts, cause.query.all_constraints()))
+            reason = f"fired, as {', '.join(facts) or 'an empty block always does'}"
         elif cause.place.text.startswith("with") and self.failure.clauses:
-            reason = "; ".join(f"fails at {c.place.text}, for {self._facts(c)}" for c in self.failure.clauses)
+            reason = "; ".join(f"fails at {c.place.text}, as {self._facts(c)}" for c in self.failure.clauses)
         else:
             ends = [c for c in cause.query.constraints if isinstance(c, End)]
             reason = self._edges_of(ends[0]) if ends and not cause.query.nodes else "is not met by any word"
@@ -146,7 +146,7 @@ class _Wording:
                 facts.append(
                     f"{owner} {verb} " + (f"no {operand.name}" if value is None else f"{operand.name}={value}")
                 )
-            elif isinstance(operand, LexiconField):
+            elif isinstance(operand, LexiconField) and not constraint.holds(self.graph, self.binding)[0]:
                 facts.append("no one row of the lexicon fits every test")
         facts = facts or [self._named(variable) for variable in constraint.variables if variable in self.nodes]
-        return ", ".join(dict.fromkeys(facts)) or "it is false of this sentence"
+        return ", ".join(dict.fromkeys(facts)) or "the shape of the tree decides"

@@ -1,0 +1,60 @@
+"""The bundled patterns, their examples and the demo."""
+
+import subprocess
+import sys
+
+import pytest
+from samples import DEMO, ROOT, write
+
+import ucxn
+from ucxn.catalogue import store
+from ucxn.catalogue.choice import file_stem
+
+PATTERN_FILES = sorted((ROOT / "patterns").glob("*/*.grs"))
+
+
+def families(names):
+    return {name.split("-")[0] for name in names}
+
+
+@pytest.mark.parametrize("file", PATTERN_FILES, ids=lambda file: f"{file.parent.name}/{file.stem}")
+def test_each_file_passes_its_examples_and_documents_one_family(file):
+    (result,) = ucxn.test(file)
+    assert (result.failures, result.slips) == ([], [])
+    assert result.near_misses > 0
+    listed = ucxn.constructions(file)
+    assert {file_stem(family) for family in families(listed.construction)} == {file.stem}
+    assert listed.description.all()
+    assert listed.example.all()
+
+
+def test_examples_and_demo_are_valid_ud():
+    files = [*(file.with_suffix(".conllu") for file in PATTERN_FILES), *DEMO.rglob("*.conllu")]
+    program = "import sys; from udtools.cli import main; sys.exit(main())"
+    done = subprocess.run([sys.executable, "-c", program, "--lang", "en", "--level", "2", *files], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+
+
+def test_the_demo_shows_every_family_in_a_faultless_layer():
+    summary = ucxn.annotate(DEMO, "out")
+    assert families(summary.added) == families(ucxn.constructions().construction)
+    assert ucxn.validate("out").empty
+
+
+def test_stored_rules_are_used_until_a_pattern_changes(monkeypatch, tmp_path):
+    monkeypatch.setattr(store, "data_folder", lambda name: tmp_path)
+    monkeypatch.setattr(store, "cache_folder", lambda: write("cache/keep", "").parent)
+    write("en/words.tsv", "a")
+    assert store.compiled("key", lambda: ["first"]) == store.compiled("key", lambda: ["second"]) == ["first"]
+    write("en/words.tsv", "ab")
+    assert store.compiled("key", lambda: ["third"]) == ["third"]
+    for entry in tmp_path.glob("cache/*.pickle"):
+        entry.write_bytes(b"damaged")
+    assert store.compiled("key", lambda: ["fourth"]) == ["fourth"]
+
+
+def test_a_folder_named_like_a_file_holds_its_parts():
+    write("mine/en/p/part.grs", 'rule r { pattern { _anchor_ [lemma=keeper] } commands { _anchor_.Cxn = "P" } }')
+    write("mine/en/p.grs", 'include "p/part.grs"')
+    assert ucxn.constructions("mine").construction.tolist() == ["P"]
+    assert ucxn.count("P", DEMO, patterns="mine") == 2
