@@ -83,7 +83,9 @@ def print_errors(rows: pd.DataFrame, trees: Path) -> None:
 @click.command(help=__doc__)
 @click.argument("gold", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--part", type=click.Choice(["development", "held-out", "all"]), default="development")
-@click.option("--only", multiple=True, metavar="FAMILY", help="Score just these.")
+@click.option(
+    "--only", multiple=True, type=click.Choice(sorted({task.label for task in TASKS})), help="Score just these."
+)
 @click.option("--errors", is_flag=True, help="List the misses and false hits too.")
 @click.option("-p", "--patterns", multiple=True, help="Score these pattern files, not the bundled ones.")
 def main(gold: Path, part: str, only: tuple[str, ...], errors: bool, patterns: tuple[str, ...]) -> None:

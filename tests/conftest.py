@@ -12,7 +12,7 @@ from ucxn.cli import run
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000)
+settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

@@ -100,7 +100,10 @@ def test_in_place_keeps_links_and_modes_and_leaves_unchanged_files_alone(annotat
         ("missing.conllu", "no such file"),
         ("in/a.conllu --only Existentail", "Did you mean Existential"),
         ("in/a.conllu --lang Englsh", "Did you mean English"),
-        ("in/a.conllu -o in/a.conllu/out.conllu", "lies inside"),
+        ("in/a.conllu -o p.grs", "is the input p.grs"),
+        ("in -o out.tgz", "not written"),
+        ("p.grs", "a pattern file"),
+        ("in/a.conllu --only Existential-Thre", "Did you mean Existential-There"),
         ("in/a.conllu -o other/a.conllu/out.conllu", "cannot be written"),
     ],
 )

@@ -1,10 +1,12 @@
 """The bundled patterns, their examples and the demo."""
 
+import io
+import re
 import subprocess
 import sys
 
 import pytest
-from samples import DEMO, ROOT, write
+from samples import DEMO, ROOT, rule, write
 
 import ucxn
 from ucxn.catalogue import store
@@ -58,3 +60,19 @@ def test_a_folder_named_like_a_file_holds_its_parts():
     write("mine/en/p.grs", 'include "p/part.grs"')
     assert ucxn.constructions("mine").construction.tolist() == ["P"]
     assert ucxn.count("P", DEMO, patterns="mine") == 2
+
+
+def test_a_file_outside_the_language_folders_serves_all_and_frees_none():
+    for place, name in (("en", "English"), ("fr", "French"), (".", "Loose"), ("drafts", "Draft")):
+        write(f"mine/{place}/p.grs", rule("_anchor_ [lemma=horn]", f"_anchor_.Cxn = {name}"))
+    assert set(ucxn.annotate(DEMO, check=True, patterns="mine").added) == {"English", "Loose", "Draft"}
+
+
+def test_bundled_rules_ignore_the_enhanced_graph():
+    text = next(DEMO.rglob("*.conllu")).read_text("utf-8")
+    text = re.sub(r"\t(\d+)\t([a-z:]+)\t_\t", r"\t\1\t\2\t\1:\2|1:conj\t", text)
+    corpus = write("a.conllu", text.replace("\n2\t", "\n1.1" + "\t_" * 7 + "\t1:dep\t_\n2\t"))
+    outputs = {enhanced: io.BytesIO() for enhanced in (False, True)}
+    for enhanced, output in outputs.items():
+        ucxn.annotate(corpus, output, lang="en", enhanced=enhanced)
+    assert outputs[True].getvalue() == outputs[False].getvalue() != corpus.read_bytes()

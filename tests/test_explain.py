@@ -100,3 +100,12 @@ def test_refusals(cli, corpus, options, cause):
     outcome = cli("explain", corpus, "-p", write("p.grs", EXISTENTIAL), *options.split())
     assert outcome.status == 2
     assert cause in outcome.err
+
+
+def test_a_place_from_search_can_be_pasted_after_the_pattern_file(cli, corpus):
+    assert "gives Existential-There" in cli("explain", write("p.grs", EXISTENTIAL), "a.conllu:4").out
+
+
+def test_the_nearest_relation_is_the_one_most_like_the_wanted(corpus):
+    (verdict,) = ucxn.explain(corpus, "cake", request="pattern { V [lemma=send]; V -[obl]-> X }").verdicts
+    assert verdict.nearest == {"V": "2", "X": "5"}

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from unittest import mock
 
 import pytest
@@ -17,7 +17,6 @@ from ucxn import UcxnError, workers
 from ucxn.catalogue.choice import Catalogue
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.sources import open_sources
-from ucxn.grew import planner, steps
 from ucxn.grew.graph import Graph
 from ucxn.grew.parser import parse_request
 from ucxn.grew.places import Document
@@ -63,16 +62,35 @@ def slow_hits(request, blocks, enhanced):
         line += block.count("\n")
 
 
-def small_slices(rows):
-    """Makes a tiny input take the paths that only huge tables would."""
-    return mock.patch.object(steps, "SLICE_ROWS", rows), mock.patch.object(planner, "WORTH_MERGING", rows)
+# Each makes a tiny input take a path that only large ones would.
+AS_IF_LARGE = st.sets(
+    st.sampled_from(
+        [
+            ("ucxn.grew.steps.SLICE_ROWS", 2),
+            ("ucxn.grew.steps.WORTH_A_POOL", 0),
+            ("ucxn.grew.planner.WORTH_MERGING", 2),
+            ("ucxn.grew.planner.COST_OF_A_POOL", 0),
+            ("ucxn.grew.candidates.WORTH_SAMPLING", 0),
+            ("ucxn.grew.candidates.SCANS_BEFORE_INDEXING", 0),
+            ("ucxn.corpus.batch.FIXED_ENCODING_COST", -1000),
+            ("ucxn.corpus.lines.BLOCK_BYTES", 50),
+        ]
+    )
+)
+
+
+@contextmanager
+def tuned(thresholds):
+    with ExitStack() as patches:
+        for name, value in thresholds:
+            patches.enter_context(mock.patch(name, value))
+        yield
 
 
 @MORE
-@given(corpora, requests(), st.booleans(), st.sampled_from([2, 1 << 17]))
-def test_search_agrees_with_the_slow_matcher(blocks, request, enhanced, slice_rows):
-    slicing, merging = small_slices(slice_rows)
-    with slicing, merging:
+@given(corpora, requests(), st.booleans(), AS_IF_LARGE)
+def test_search_agrees_with_the_slow_matcher(blocks, request, enhanced, thresholds):
+    with tuned(thresholds):
         fast = hits(request[0], write("random.conllu", "".join(blocks)), enhanced)
     assert Counter(fast) == Counter(slow_hits(request[0], blocks, enhanced))
     assert [line for line, _ in fast] == sorted(line for line, _ in fast)
@@ -86,13 +104,12 @@ def random_rule(request, marked, named_by_lexicon):
 
 
 @MORE
-@given(corpora, st.booleans().flatmap(requests), st.booleans(), st.booleans(), st.sampled_from([2, 1 << 17]), st.data())
-def test_rules_agree_with_the_slow_matcher(blocks, request, enhanced, named_by_lexicon, slice_rows, data):
+@given(corpora, st.booleans().flatmap(requests), st.booleans(), st.booleans(), AS_IF_LARGE, st.data())
+def test_rules_agree_with_the_slow_matcher(blocks, request, enhanced, named_by_lexicon, thresholds, data):
     marked = data.draw(st.lists(st.sampled_from(request[1]), max_size=3))
     path = write("random.grs", random_rule(request[0], marked, named_by_lexicon))
-    graph = Graph(Chunk("random.conllu", "".join(blocks).encode()), enhanced)
-    slicing, merging = small_slices(slice_rows)
-    with slicing, merging:
+    with tuned(thresholds):
+        graph = Graph(Chunk("random.conllu", "".join(blocks).encode()), enhanced)
         rules = unless_refused(lambda: Catalogue(path, enhanced=enhanced).for_language("en"))
         fast = by_sentence(graph.batch, rules.find(graph).constructs())
     for number, block in enumerate(blocks):

@@ -110,8 +110,8 @@ def test_a_bad_key_is_refused(corpus, key, cause):
 def test_a_construct_is_found_by_name(cli, corpus):
     shown = "a.conllu:4  fog  Existential-There\n  There [was anchor] [fog Pivot]\n1 hit\n"
     assert cli("search", "Existential", corpus).out == shown
-    assert ucxn.search("Existential", corpus, by=["name", "Pivot.lemma", "Other.lemma"]).to_numpy().tolist() == [
-        ["Existential-There", "fog", "__undefined__", 1]
+    assert ucxn.search("Existential", corpus, by=["name", "Pivot.lemma", "anchor.form"]).to_numpy().tolist() == [
+        ["Existential-There", "fog", "was", 1]
     ]
     assert "Did you mean Existential" in cli("search", "Existentials", corpus).err
 
@@ -128,3 +128,11 @@ def test_no_match_is_no_error_and_names_the_test_that_no_word_passes(cli, corpus
     assert (outcome.status, outcome.out) == (0, "0 hits\n")
     assert outcome.err.count("warning") == 1
     assert "dictionary form" in outcome.err
+
+
+def test_a_pattern_file_without_hits_gets_that_warning_too(cli, corpus):
+    assert "dictionary form" in cli("search", write("p.grs", EXISTENTIAL.replace("=be", "=was")), corpus).err
+
+
+def test_a_key_that_no_hit_has_is_pointed_out(cli, corpus):
+    assert "no hit has a value for O.Lemma" in cli("search", OBJECTS, corpus, "--by", "O.Lemma").err

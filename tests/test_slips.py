@@ -7,6 +7,7 @@ from samples import CAKE, EXISTENTIAL, FOG, OWLS, rule, with_misc, write
 
 import ucxn
 
+LEXICON = "#BEGIN lex\nverb\tkind\nbe\tState\ngo\tMotion\n#END"
 REFUSED = {
     "V [upos=VERB]\n V -[obj]-> O": "a ; is missing",
     "V -[obj]-> O\n O [upos=NOUN]": "a ; is missing",
@@ -23,6 +24,8 @@ REFUSED = {
     "V [lemma=“be”]": "typographic quotes",
     "V [lemma='be']": "double quotes",
     'V [lemma="be]': "quote",
+    "V [xpos=VB*]": "wildcard",
+    "V –[obj]–> O": "typographic dash",
     "V [lemma=être]": "needs quotes",
     "V [form=?]": "needs quotes",
     "V [form=,]": "needs quotes",
@@ -79,7 +82,13 @@ WARNED = {
     "V [wordform=__EMPTY__]": "--enhanced",
     "V []; V.__id__ = 1": "< and > only",
     "V []; meta.sentid = fog": "Did you mean sent_id?",
-    "Verb [upos=VERB]; verb -[obj]-> O": "case counts",
+    "Verb [upos=VERB]; verb -[obj]-> O": "Is one misspelt",
+    "Verb [upos=VERB]; Vreb -[obj]-> O": "Is one misspelt",
+    "V -[!obj]-> O": "-[^obj]->",
+    "V -[obl:in]-> O": "write E:obl:in",
+    "V -[ref]-> O": "Write E:ref",
+    "V [lemma=go,come]": "put | before come",
+    "V [xpos=VERB]": "Did you mean upos=VERB",
     "V -[obj]-> O; W -[nsubj]-> O": "one head",
     "V -[obj]-> O; V -[nsubj]-> O": "one relation",
     "A []; B []; A << B; B < A": "precede itself",
@@ -117,6 +126,15 @@ def test_a_slip_that_would_match_nothing_gets_a_warning(cli, clauses, advice):
     [
         (rule("_anchor_ []", '_anchor_.Cxn = "my cxn"'), "not a well-formed construction name"),
         (rule("_anchor_ -> P", '_anchor_.Cxn = A; P.CxnElt = "Pivot@x"'), "not a well-formed role"),
+        (rule("V -[nsubj]-> _anchor_", "_anchor_.Cxn = A; V.CxnElt = V"), "V lies above _anchor_"),
+        (rule("_anchor_ [lemma<>lex.verb]") + LEXICON, "in a without block"),
+        (rule("_anchor_ [lemma=lex]") + LEXICON, "such as lex.verb"),
+        (rule("_anchor_ [lemma=lex.verb]; lex.kind = Stat") + LEXICON, "Did you mean State"),
+        (
+            rule("_anchor_ []", "_anchor_.Cxn = lex.kind", more="with { _anchor_.lemma = lex.verb }") + LEXICON,
+            "first row",
+        ),
+        (FOG, "this is CoNLL-U"),
         (rule("anchor []", "anchor.Cxn = A"), "must be named _anchor_"),
         ("rule r { pattern { _anchor_ [] } }", "has no commands"),
         ("pattern { V [] }", "A rule looks like"),

@@ -18,6 +18,7 @@ GOOD = {"w5": "Cxn=A", "w4": "CxnElt=5:A.R"}
         (GOOD | {"w3": "CxnElt=mice:A.R"}, [(5, "error", "malformed element")]),
         (GOOD | {"w3": "CxnElt=5:A"}, [(5, "error", "malformed element")]),
         (GOOD | {"w3": "CxnElt=5:A.Q@x"}, [(5, "error", "malformed element")]),
+        (GOOD | {"w3": "CxnElt=5:A.Q@4-3,5:A.S@3-9"}, [(5, "error", "malformed element")] * 2),
         ({"w1": "Cxn=free=rc"}, [(3, "error", "malformed name")]),
         (GOOD | {"w5": "Cxn=A,"}, [(7, "error", "empty value")]),
         (GOOD | {"w5": "Cxn=A|Cxn=rc"}, [(7, "error", "repeated key")]),

@@ -154,8 +154,7 @@ def explain(
     jobs: int | None = None,
 ) -> explaining.Explanation:
     """For the sentence with that sent_id or line, what each rule, or else the request, matches or what stops it."""
-    with open_sources(inputs) as sources:
-        source, sentence = find_sentence(sources, sent, line, Runner(jobs))
+    source, sentence = find_sentence(inputs, sent, line, Runner(jobs))
     if request is not None:
         return explaining.explain_request(sentence, read_request(request), enhanced)
     chosen = Catalogue(patterns, lang, only, enhanced).assign([source])[source]
@@ -201,8 +200,7 @@ def example(
         raise UcxnError("--element and --name need --anchor")
     if not Path(pattern).is_file() or Path(pattern).suffix.lower() != ".grs":
         raise UcxnError("the pattern file comes first, and must be a .grs file. `ucxn new` starts one.", str(pattern))
-    with open_sources(inputs) as sources:
-        source, sentence = find_sentence(sources, sent, line, Runner(jobs))
+    source, sentence = find_sentence(inputs, sent, line, Runner(jobs))
     rules = Catalogue(pattern, lang, (), enhanced).assign([source])[source]
     labelling = None if anchor is None else authoring.Labelling(str(anchor), pairs, name)
     return authoring.add_example(sentence, Path(pattern), rules, labelling, near_miss, enhanced)

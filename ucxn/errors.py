@@ -40,7 +40,7 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     return by_lower_case[matches[0]] if matches else None
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     """A sentence to append to a message, or nothing if no known word is close."""
-    meant = closest(word, known)
+    meant = closest(word, known, cutoff)
     return f" Did you mean {meant}?" if meant else ""

@@ -12,7 +12,7 @@ from ucxn.catalogue.store import compiled
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, is_language_code, language_code
-from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.errors import UcxnError, did_you_mean
 from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
 from ucxn.grew.syntax import RuleSyntax
@@ -56,6 +56,7 @@ class Catalogue:
         self, patterns: Inputs = (), lang: str | None = None, only: str | Iterable[str] = (), enhanced: bool = False
     ) -> None:
         self.paths = [_pattern_path(name) for name in as_list(patterns) or [BUILTIN]]
+        self._candidates = {file: own for path in self.paths for file, own in _files_with_languages(path).items()}
         self.is_custom = not all(map(is_bundled, self.paths))
         self.language = language_code(lang) if lang else None
         self.only = split_names(only)
@@ -66,7 +67,7 @@ class Catalogue:
 
     def assign(self, sources: Sequence[Source]) -> dict[Source, RuleSet]:
         """The rules for each source. Everything that can be wrong with them shows here, before any work."""
-        chosen, needs_language = {}, any(map(_is_by_language, self.paths))
+        chosen, needs_language = {}, any(self._candidates.values())
         for source in sources:
             language = identify(source, self.language).language
             if language is None and needs_language:
@@ -78,11 +79,11 @@ class Catalogue:
 
     def for_language(self, language: str | None) -> RuleSet:
         if language not in self._sets:
-            files = dict.fromkeys(file for path in self.paths for file in self._files(path, language))
+            files = self._files(language)
             bundled = [file for file in files if is_bundled(file)]
             rules = [rule for file in files if file not in bundled for rule in self.load(file, language)]
             if bundled:
-                key = bundled, language, self.enhanced
+                key = bundled, language
                 rules += compiled(key, lambda: [rule for file in bundled for rule in self.load(file, language)])
             self._sets[language] = RuleSet(rules, self.only)
         return self._sets[language]
@@ -92,21 +93,21 @@ class Catalogue:
 
         if file not in self._parsed:
             self._parsed[file] = labelling_rules(read_rules(file))
-        rules = (Rule(syntax, language, self.enhanced, self._lexicons) for syntax in self._parsed[file])
+        enhanced = self.enhanced and not is_bundled(file)  # those are written for the tree, and more edges mislead them
+        rules = (Rule(syntax, language, enhanced, self._lexicons) for syntax in self._parsed[file])
         return [rule for rule in rules if rule.can_match]
 
     def files(self) -> list[tuple[Path, str | None]]:
-        """Every pattern file, with the language of its folder, or the one given."""
-        files = []
-        for path in self.paths:
-            for file in [path] if path.is_file() else _rule_files(path):
-                folder = file.absolute().parent.name
-                own = folder if is_language_code(folder) or folder == UNIVERSAL else None
-                if self._is_wanted(file) and (
-                    not self.language or own in (self.language, UNIVERSAL, None) or path == file
-                ):
-                    files.append((file, self.language or own))
-        return files
+        """Every pattern file that --lang and --only leave, with the language to compile it for."""
+        if self.language:
+            return [(file, self.language) for file in self._files(self.language)]
+        return [(file, _folder_language(file)) for file in self._candidates if self._is_wanted(file)]
+
+    def files_read(self) -> list[Path]:
+        """The pattern files and lexicons in use."""
+        rules = [rule for rules in self._sets.values() for rule in rules.rules]
+        lexicons = (Path(lexicon.name) for rule in rules for lexicon in rule.lexicons.values())
+        return list({*self._parsed, *(rule.file for rule in rules), *lexicons})
 
     def signature(self) -> str:
         """A short hash of the rules and lexicons that have been used."""
@@ -117,29 +118,27 @@ class Catalogue:
         return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:10]
 
     def check_only(self, loaded: Sequence[Rule]) -> None:
-        names = {name for rule in loaded for name in rule.names}
-        for prefix in self.only:
-            if RuleSet(loaded, [prefix]).rules or prefix in UCXN_FAMILIES:
-                continue
-            everything = Catalogue([*self.paths, BUILTIN], enhanced=self.enhanced)
-            files = everything.files()
-            names |= {
-                name for file, own in files for rule in everything.load(file, own or "und") for name in rule.names
-            }
-            known = prefixes_of(names)
-            if family_of(prefix) not in known | UCXN_FAMILIES:
-                advice = did_you_mean(prefix, known) or " `ucxn list` shows the names."
-                raise UcxnError(f"--only {prefix}: no pattern defines that family.{advice}")
-            if prefix not in known:
-                warn(f"--only {prefix}: no pattern gives a name that starts so.{did_you_mean(prefix, known)}")
+        """A name that this language lacks is no error, but one that no language has is a slip."""
+        absent = [name for name in self.only if not RuleSet(loaded, [name]).rules and name not in UCXN_FAMILIES]
+        if not absent:
+            return
+        everything = Catalogue([*self.paths, BUILTIN], enhanced=self.enhanced)
+        rules = [*loaded, *(rule for file, own in everything.files() for rule in everything.load(file, own or "und"))]
+        known = prefixes_of(name for rule in rules for name in rule.names)
+        for name in absent:
+            if name not in known:
+                advice = did_you_mean(name, known) or " `ucxn list` shows the bundled names, and -p loads your own."
+                raise UcxnError(f"no pattern defines {name}.{advice}")
 
-    def _files(self, path: Path, language: str | None) -> list[Path]:
-        if path.is_file():
-            return [path]
-        if not _is_by_language(path):
-            return _rule_files(path)
-        by_family = {file.stem: file for folder in (UNIVERSAL, language) for file in (path / str(folder)).glob("*.grs")}
-        return [file for _, file in sorted(by_family.items()) if self._is_wanted(file)]
+    def _files(self, language: str | None) -> list[Path]:
+        """A language's own file takes the place of the universal one of that name."""
+        own = {(file.parent.parent, file.name) for file, wanted in self._candidates.items() if wanted == language}
+        return [
+            file
+            for file, wanted in self._candidates.items()
+            if wanted in (None, language) or (wanted == UNIVERSAL and (file.parent.parent, file.name) not in own)
+            if self._is_wanted(file)
+        ]
 
     def _is_wanted(self, file: Path) -> bool:
         """A bundled file is named after its one family, so --only need not parse the others."""
@@ -180,8 +179,12 @@ def _rule_files(folder: Path) -> list[Path]:
     return [file for file in sorted(folder.rglob("*.grs")) if not is_a_part(file)]
 
 
-def _is_by_language(path: Path) -> bool:
-    """Whether a folder is laid out like the bundled one."""
-    if not path.is_dir() or any(path.glob("*.grs")):
-        return False
-    return all(file.parent.name == UNIVERSAL or is_language_code(file.parent.name) for file in _rule_files(path))
+def _folder_language(file: Path) -> str | None:
+    folder = file.absolute().parent.name
+    return folder if is_language_code(folder) or folder == UNIVERSAL else None
+
+
+def _files_with_languages(path: Path) -> dict[Path, str | None]:
+    """None for a file that serves every language, as one does that the user names, or whose own folder they name."""
+    files = [path] if path.is_file() else _rule_files(path)
+    return {file: None if path in (file, file.parent) else _folder_language(file) for file in files}

@@ -15,7 +15,7 @@ from ucxn.grew.lexicons import Lexicon, read_lexicon
 from ucxn.grew.matcher import Matcher, concatenate
 from ucxn.grew.operands import SENTENCE, Constant, LexiconField, Meta, Table
 from ucxn.grew.scope import Scope
-from ucxn.grew.steps import take
+from ucxn.grew.steps import WORTH_MERGING, take
 from ucxn.grew.syntax import Assignment, Ref, RuleSyntax
 from ucxn.layer.found import Matches
 from ucxn.layer.labels import CXN, ELEMENT, KEYS
@@ -99,6 +99,11 @@ class Rule:
         return all(len(rows) for rows in self.query.rows.values()) and not any(empty_lists)
 
     def find(self, graph: Graph) -> Matches | None:
+        if graph.enhanced and not self.scope.enhanced:
+            found, nodes = self.find(graph.tree), graph.nodes_of_tree
+            return found and Matches(
+                nodes[found.anchors], found.names, [(nodes[n], roles) for n, roles in found.elements]
+            )
         matcher = self._matcher
         rows = [variable for variable in self.query.rows if variable in matcher.reported]
         others = sorted(matcher.reported.difference(rows))
@@ -106,13 +111,13 @@ class Rule:
         def first_rows(table: Table) -> Table:
             return take(table, distinct_rows([table[name] for name in others], [table[name] for name in rows]))
 
-        slices = [first_rows(table) if len(table[SENTENCE]) > 4096 else table for table in matcher.slices(graph)]
+        slices = [
+            first_rows(table) if len(table[SENTENCE]) > WORTH_MERGING else table for table in matcher.slices(graph)
+        ]
         if not slices:
             return None
         table = concatenate(slices, matcher.reported)
-        return self.label_matches(graph, first_rows(table) if rows else table)
-
-    def label_matches(self, graph: Graph, table: Table) -> Matches:
+        table = first_rows(table) if rows else table
         elements = [(table[node], roles.column(graph, table)) for node, roles in self.elements]
         return Matches(table[ANCHOR], self.label.column(graph, table), elements)
 

@@ -1,5 +1,6 @@
 """The commands for writing patterns. Each imports what it needs, so that start-up is short."""
 
+import shlex
 from typing import Any
 
 import click
@@ -26,6 +27,9 @@ def explain(inputs: tuple[str, ...], everything: bool, **options: Any) -> None:
     from ucxn import api
     from ucxn.render.authoring import explanation_lines
 
+    # As in `search` and `example`, a pattern file may come first.
+    if len(inputs) > 1 and inputs[0].lower().endswith(".grs"):
+        options["patterns"], inputs = (inputs[0], *options["patterns"]), inputs[1:]
     is_chosen = everything or options["patterns"] or options["only"] or options["rules"]
     explanation = api.explain(inputs, **options)
     shared.show(explanation_lines(explanation, options["enhanced"], None if is_chosen else NEAREST_MISSES))
@@ -43,8 +47,9 @@ def test(paths: tuple[str, ...], patterns: tuple[str, ...], **matching: Any) -> 
     shared.show(line for result in results for line in test_lines(result))
     failed = sum(not result.passed for result in results)
     shared.show([f"{counted(len(results) - failed, 'file')} ok" + f", {failed} not" * bool(failed)])
-    if any(result.failures for result in results):
-        shared.note("To see why: ucxn explain EXAMPLES.conllu --line N -p PATTERN.grs")
+    if first := next((result for result in results if result.failures), None):
+        sentence = first.failures[0].sentence
+        shared.note("To see why: " + shlex.join(["ucxn", "explain", first.file, f"{sentence.file}:{sentence.line}"]))
     return int(bool(failed))
 
 
@@ -57,7 +62,7 @@ def new(name: str, folder: str) -> None:
 
     pattern, examples = api.new(name, folder)
     shared.note(
-        f"Wrote {pattern} and {examples}. Edit the rule, then:",
+        f"Wrote {pattern} and {examples}, for the family {name.partition('-')[0]}. Edit the rule, then:",
         f"  ucxn search {pattern} CORPUS --sample 10",
         f"  ucxn example {pattern} CORPUS --sent ID",
         f"  ucxn test {pattern}",
@@ -101,6 +106,8 @@ def list_constructions(form: str, **matching: Any) -> None:
     from ucxn.verbs import listing
 
     entries = listing.entries(Catalogue(**matching))
+    if not entries:
+        shared.note("No patterns fit these options.")
     if form == "text":
         shared.show(catalogue_lines(entries))
     else:

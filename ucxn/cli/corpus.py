@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
@@ -135,7 +136,7 @@ def report(
     import io
 
     from ucxn.catalogue.choice import Catalogue
-    from ucxn.corpus.output import output_file, replacing
+    from ucxn.corpus.output import check_not_inputs, replacing
     from ucxn.corpus.sources import open_sources
     from ucxn.render.counts import report_lines
     from ucxn.render.tables import write_csv
@@ -144,15 +145,16 @@ def report(
     if form is None and output and not output.lower().endswith((".csv", ".txt")):
         raise click.UsageError("-o takes a name that ends in .csv or .txt, or else give --format.")
     with open_sources(inputs) as sources, shared.runner_with_progress(jobs) as runner:
-        path = output_file(sources, output) if output else None
-        result = verb.report(sources, Catalogue(**matching), annotate, by, level, runner)
+        catalogue = Catalogue(**matching)
+        result = verb.report(sources, catalogue, annotate, by, level, runner)
     text = io.StringIO()
     if form == "csv" or (form is None and output and output.lower().endswith(".csv")):
         write_csv(result.table, text)
     else:
         text.writelines(line + "\n" for line in report_lines(result, shared.width()))
-    if path:
-        with replacing(path) as stream:
+    if output:
+        check_not_inputs([Path(output)], sources, catalogue.files_read())
+        with replacing(Path(output)) as stream:
             stream.write(text.getvalue().encode())
     else:
         sys.stdout.write(text.getvalue())

@@ -40,8 +40,15 @@ def matching(command: Command) -> Command:
 
 
 def one_sentence(command: Command) -> Command:
-    line = click.option("--line", type=int, metavar="N", help="Any line of the sentence, as `search` prints it.")
-    return click.option("--sent", metavar="ID", help="The sentence's sent_id.")(line(command))
+    once: dict[str, Any] = {"multiple": True, "callback": _at_most_one}
+    line = click.option("--line", type=int, metavar="N", help="Any line of the sentence. FILE:LINE does too.", **once)
+    return click.option("--sent", metavar="ID", help="The sentence's sent_id.", **once)(line(command))
+
+
+def _at_most_one(context: click.Context, option: click.Parameter, values: tuple[object, ...]) -> object:
+    if len(values) > 1:
+        raise click.BadParameter("name one sentence at a time.")
+    return values[0] if values else None
 
 
 def has_colour() -> bool:

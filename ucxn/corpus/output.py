@@ -2,12 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from ucxn.corpus.sources import Source, StrPath, compressed
+from ucxn.corpus.sources import ARCHIVE_SUFFIX, Source, StrPath, compressed
 from ucxn.errors import UcxnError
 
 
@@ -51,10 +51,12 @@ def replacing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
         raise UcxnError(f"cannot be written: {error.strerror or error}", str(path)) from error
 
 
-def output_paths(sources: Sequence[Source], output: StrPath) -> list[Path]:
+def output_paths(sources: Sequence[Source], output: StrPath, also_read: Sequence[Path]) -> list[Path]:
     """Where each source goes for `-o output`. Refuses a plan that would harm an input or another output."""
     out = Path(output)
     is_one_file = len(sources) == 1 and sources[0].container is None
+    if ARCHIVE_SUFFIX.search(out.name) and not out.is_dir():
+        raise UcxnError("archives are read, but not written. Name a folder or a .conllu file.", str(out))
     if is_one_file and not out.is_dir() and not os.fspath(output).endswith(("/", os.sep)):
         paths = [out]
     elif out.exists() and not out.is_dir():
@@ -62,16 +64,13 @@ def output_paths(sources: Sequence[Source], output: StrPath) -> list[Path]:
     else:
         paths = [out / source.relative for source in sources]
 
-    named = [path for source in sources for path in (source.path, source.container) if path]
-    inputs = {_identity(path): path for path in named}
+    folders = _by_identity(source.container for source in sources)
+    check_not_inputs(paths, sources, also_read)
     taken: dict[str, Source] = {}
     for source, path in zip(sources, paths, strict=True):
         resolved = path.resolve()
-        for place in (resolved, *resolved.parents):
-            if place.exists() and (clash := inputs.get(_identity(place))):
-                relation = "is" if place == resolved else "lies inside"
-                advice = "Choose another output, or use --in-place."
-                raise UcxnError(f"the output {path} {relation} the input {clash}. {advice}")
+        if folder := next(filter(None, (folders.get(_identity(parent)) for parent in resolved.parents)), None):
+            raise UcxnError(f"the output {path} lies inside the input {folder}. Choose another, or use --in-place.")
         # Names that differ only in case are one file on Windows and macOS.
         other = taken.setdefault(str(resolved).casefold(), source)
         if other is not source:
@@ -79,13 +78,11 @@ def output_paths(sources: Sequence[Source], output: StrPath) -> list[Path]:
     return paths
 
 
-def output_file(sources: Sequence[Source], output: StrPath) -> Path:
-    """The path for a result that is no corpus, which must not replace an input."""
-    path = Path(output)
-    for source in sources:
-        if path.exists() and any(place and place.samefile(path) for place in (source.path, source.container)):
-            raise UcxnError(f"the output {path} is an input. Choose another.")
-    return path
+def check_not_inputs(outputs: Sequence[Path], sources: Sequence[Source], also_read: Sequence[Path]) -> None:
+    inputs = _by_identity([*(path for source in sources for path in (source.path, source.container)), *also_read])
+    for path in outputs:
+        if clash := inputs.get(_identity(path)):
+            raise UcxnError(f"the output {path} is the input {clash}. Choose another, or use --in-place.")
 
 
 def check_stream(sources: Sequence[Source], stream: IO[bytes]) -> None:
@@ -99,6 +96,14 @@ def check_stream(sources: Sequence[Source], stream: IO[bytes]) -> None:
             raise UcxnError(f"the output is the input {source.name}. Use --in-place, and not > or >>.")
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
+def _by_identity(paths: Iterable[Path | None]) -> dict[tuple[int, int] | None, Path]:
+    return {identity: path for path in set(paths) if path and (identity := _identity(path))}
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of a file. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
     return status.st_dev, status.st_ino

@@ -66,8 +66,12 @@ def _sources_of(name: str, archives: ExitStack) -> Iterator[Source]:
     path = Path(name)
     if name == "-":
         yield Source("<stdin>", PurePath("stdin.conllu"), lambda: nullcontext(sys.stdin.buffer))
-    elif not name or not path.exists():
+    elif "\n" in name and "\t" in name:
+        raise UcxnError("an input is the path of a file or folder, not CoNLL-U text")
+    elif not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise UcxnError("no such file or folder", name or '""')
+    elif path.suffix.lower() == ".grs":
+        raise UcxnError("this is a pattern file, where CoNLL-U is expected. Give it with -p.", name)
     elif path.is_dir():
         yield from (_file(file, file.relative_to(path), path) for file in _files_under(path, set()))
     elif ARCHIVE_SUFFIX.search(name):

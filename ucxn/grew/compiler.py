@@ -129,6 +129,14 @@ class _BlockCompiler:
             raise test.place.error("a lexicon cannot be used in [...]|[...]. Write one rule for each bracket.")
 
     def _test(self, owner: str, test: Test) -> Constraint:
+        for value in test.value if isinstance(test.value, frozenset) and len(test.value) == 1 else ():
+            if (lexicon := self.scope.lexicons.get(str(value).partition(".")[0])) and not self.scope.is_lexicon(owner):
+                field = f"{str(value).partition('.')[0]}.{next(iter(lexicon.columns))}"
+                warn(
+                    test.place.error(
+                        f"this is the text {value}. For the lexicon, write a column such as {field}, unquoted."
+                    )
+                )
         operand = self.scope.operand(Ref(owner, test.feature), test.place)
         if isinstance(test.value, Ref):
             right = self.scope.operand(test.value, test.place)
@@ -148,6 +156,14 @@ class _BlockCompiler:
             if operand.is_numeric:
                 return Misuse([operand], f"{test.feature} is a number, so no regular expression applies", test.place)
             return Matching(operand, test.value, test.negated, test.place)
+        if isinstance(operand, LexiconField) and not test.negated:
+            known = list(map(str, operand.field.vocabulary.values))
+            for value in test.value.difference(known, ABSENT):
+                warn(
+                    test.place.error(
+                        f"no row of the lexicon has {test.feature}={value}.{did_you_mean(str(value), known)}"
+                    )
+                )
         values = frozenset(as_number_text(value) or value for value in test.value) if operand.is_numeric else test.value
         return Among(operand, values, test.negated, test.place)
 

@@ -53,6 +53,15 @@ class Graph:
         return labels if name == "label" else labels.map(_label_reader(name))
 
     @cached_property
+    def tree(self) -> "Graph":
+        """The same sentences without enhanced edges and empty nodes."""
+        return Graph(self.batch.chunk)
+
+    @cached_property
+    def nodes_of_tree(self) -> Ints:
+        return np.flatnonzero(self.batch.ids != EMPTY)
+
+    @cached_property
     def edges(self) -> Edges:
         batch, nodes = self.batch, np.arange(self.batch.size)
         if not self.enhanced:
@@ -89,7 +98,7 @@ class Graph:
         batch = self.batch
         sentences = batch.sentences.take(neighbours)
         numbers = ids.apply(lambda text: int(text) if text and re.fullmatch("[0-9]{1,9}", text) else -1, np.intp)
-        solid = (batch.ids != EMPTY).nonzero()[0]
+        solid = self.nodes_of_tree
         slots = solid.searchsorted(batch.roots).take(sentences) + numbers
         nodes = np.where((numbers >= 0) & (slots < len(solid)), solid.take(slots, mode="clip"), -1)
         empty, others = (batch.ids == EMPTY).nonzero()[0], (numbers < 0).nonzero()[0]

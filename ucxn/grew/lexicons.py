@@ -40,11 +40,11 @@ def _parse(lines: list[str], file: str, first_line: int) -> Lexicon:
         raise UcxnError("this lexicon is empty. Its first line must name its columns.", file, first_line)
     # A quote is an ordinary character, except in the export of a spreadsheet or of R, which quotes the header too.
     header_line, header = numbered[0]
-    quoting = csv.QUOTE_MINIMAL if header.startswith('"') else csv.QUOTE_NONE
+    quote = '"' if header.startswith('"') else None
     rows: list[list[str]] = []
     for number, line in numbered:
         try:
-            (written,) = csv.reader([unicodedata.normalize("NFC", line)], delimiter="\t", quoting=quoting)
+            (written,) = csv.reader([unicodedata.normalize("NFC", line)], delimiter="\t", quotechar=quote)
         except csv.Error as error:
             raise UcxnError(f"this row cannot be read: {error}", file, number) from None
         cells = [cell.strip() for cell in written]

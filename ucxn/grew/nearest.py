@@ -4,16 +4,19 @@ The verdicts come from the matcher and its constraints. Only the choice of the b
 """
 
 import math
+from difflib import SequenceMatcher
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ucxn.corpus.columns import Value
 from ucxn.grew.candidates import guessed_share
-from ucxn.grew.constraints import Constraint, Filter, Misuse, Query
+from ucxn.grew.constraints import Among, Constraint, Filter, Misuse, Query
 from ucxn.grew.graph import Graph
 from ucxn.grew.matcher import Matcher
-from ucxn.grew.operands import SENTENCE, Table
+from ucxn.grew.operands import SENTENCE, EdgeFeature, Table
 from ucxn.grew.places import Place
 from ucxn.grew.planner import Planner
 from ucxn.grew.steps import Search, take
@@ -106,11 +109,24 @@ def _closest_bindings(
         for constraint in [c for c in waiting if table.keys() >= set(c.variables)]:
             waiting.remove(constraint)
             # A rare word is the best sign of what the author had in mind, so missing one costs a little more.
-            costs += ~constraint.holds(graph, table) * (1 - math.log(max(constraint.share, 1e-4)) / 10)
+            cost = 1 - math.log(max(constraint.share, 1e-4)) / 10
+            costs += ~constraint.holds(graph, table) * (cost - _likeness(constraint, graph, table) / 20)
         best = costs.argsort(kind="stable")[:BEAM]
         best = best[np.isfinite(costs.take(best))]
         table, costs = take(table, best), costs.take(best)
     return table, costs
+
+
+def _likeness(constraint: Constraint, graph: Graph, table: Table) -> NDArray[np.float64] | float:
+    """From 0 to 1, how much each row's relation looks like a wanted one: acl:relcl is near advcl:relcl."""
+    if not (isinstance(constraint, Among) and isinstance(constraint.operand, EdgeFeature)) or constraint.negated:
+        return 0.0
+    return constraint.operand.column(graph, table).apply(partial(_similarity, constraint.values), float)
+
+
+@lru_cache(4096)
+def _similarity(wanted: frozenset[Value], value: Value) -> float:
+    return max((SequenceMatcher(None, other or "", value or "").ratio() for other in wanted), default=0.0)
 
 
 def _binding_order(query: Query, given: set[str]) -> list[str]:

@@ -15,6 +15,8 @@ QUOTED = r'"[^"\n]*"'
 # Tried in order. The first whose expression is found around HERE gives the advice.
 SLIPS = [
     (r"\x00[“”„‟«»‘’]", 'these are typographic quotes. Grew needs straight ones: "...".'),
+    (r"\x00[–—−]", "this is a typographic dash. An arrow needs plain hyphens: -[obj]->."),
+    (r'=\w+\x00\*|[=|]\s*r\x00"', 'for a wildcard, write a regular expression: re"VB.*".'),
     (r"\x00'", 'Grew takes double quotes only: "...".'),
     (r"\x00#BEGIN", "a lexicon stands after the closing brace of its rule, and ends with a line #END."),
     (r"\x00(#|//|/\*)", "a comment starts with % in Grew."),
@@ -89,6 +91,10 @@ def describe_syntax_error(error: UnexpectedInput, document: Document, start: str
     place = Place(document, position, position)
     word = re.match(r"\w+|\S?", after)[0]  # type: ignore[index]
 
+    if re.search(r"(?m)^1(\t[^\t\n]*){9}", document.text):
+        return UcxnError("this is CoNLL-U, where a request or a pattern file is expected", document.name)
+    if start == "key" and word == ",":
+        return place.error("for several keys, give --by for each.")
     # A string may span lines, so an open quote shows only later.
     strings = re.finditer(r'"(?:[^"\\\n]|\\.)*("?)', code)
     if unclosed := next((s for s in strings if not s[1] and s.start() <= position), None):

@@ -11,7 +11,7 @@ from ucxn.errors import UcxnError, did_you_mean, warn
 
 CXN, ELEMENT = KEYS = ("Cxn", "CxnElt")
 NAME_SYNTAX = re.compile(r"\w+(-\w+)*")
-ROLE_SYNTAX = re.compile(r"\w+(-\w+)*(@(f|p|[0-9]+-[0-9]+))?")
+ROLE_SYNTAX = re.compile(r"\w+(-\w+)*(@(f|p|[0-9]{1,9}-[0-9]{1,9}))?")
 LABEL = re.compile(r"(.*?)(?:#([0-9]{1,9}))?", re.DOTALL)
 POINTER = re.compile(r"(?:([^:]*):)?(.*?)(?:\.([^.@]*(?:@.*)?))?", re.DOTALL)
 CACHED_FIELDS = 1 << 16

@@ -101,6 +101,8 @@ def _pointer_faults(layer: Layer) -> Iterator[Fault]:
                 "malformed element",
                 f"{pointer.written!r} is not ANCHOR_ID:Name.Role, perhaps with @f, @p or @3-5",
             )
+        elif not _span_fits(layer.batch, node, pointer):
+            yield node, "malformed element", f"the span of {pointer.written} is no stretch of this sentence's words"
         elif anchor < 0:
             yield node, "dangling element", f"{pointer.written} points at word {pointer.anchor_id}, and there is none"
         elif (anchor, pointer.name, pointer.number) not in layer.numbered:
@@ -111,6 +113,11 @@ def _pointer_faults(layer: Layer) -> Iterator[Fault]:
 def _is_malformed(pointer: Pointer) -> bool:
     is_padded = pointer.written != pointer.written.strip()
     return pointer.anchor_id < 0 or is_padded or not pointer.name or not ROLE_SYNTAX.fullmatch(pointer.role)
+
+
+def _span_fits(batch: Batch, node: int, pointer: Pointer) -> bool:
+    first, _, last = pointer.role.partition("@")[2].partition("-")
+    return not last or (0 < int(first) <= int(last) and batch.word(batch.sentences[node], int(last)) >= 0)
 
 
 def _construct_faults(layer: Layer) -> Iterator[Fault]:

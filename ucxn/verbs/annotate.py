@@ -32,7 +32,7 @@ def annotate(finder: Finder, output: StrPath | IO[bytes] | None, in_place: bool,
 
     sources = finder.sources
     summary = Summary(files=len(sources), without_patterns=finder.languages_without_patterns())
-    destinations = _destinations(sources, output, in_place)
+    destinations = _destinations(finder, output, in_place)
     with closing(finder.map(job)) as results:
         for source, destination in zip(sources, destinations, strict=True):
             with destination as stream:
@@ -52,15 +52,16 @@ def annotate(finder: Finder, output: StrPath | IO[bytes] | None, in_place: bool,
 
 
 def _destinations(
-    sources: Sequence[Source], output: StrPath | IO[bytes] | None, in_place: bool
+    finder: Finder, output: StrPath | IO[bytes] | None, in_place: bool
 ) -> Sequence[AbstractContextManager[IO[bytes] | None]]:
+    sources = finder.sources
     if in_place:
         for source in sources:
             if source.path is None or not source.path.is_file():
                 raise UcxnError("only a file on disk can be changed in place. Use -o.", source.name)
         return [replacing(source.path, durable=True) for source in sources if source.path]
     if isinstance(output, str | os.PathLike):
-        return [replacing(path) for path in output_paths(sources, output)]
+        return [replacing(path) for path in output_paths(sources, output, finder.catalogue.files_read())]
     if output is not None:
         if len(sources) > 1 or sources[0].container:
             raise UcxnError("a folder, an archive or several files need a place to go. Use -o FOLDER or --in-place.")

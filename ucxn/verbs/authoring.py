@@ -16,7 +16,7 @@ from ucxn.corpus.chunks import STANDARD_COLUMNS, Chunk
 from ucxn.corpus.columns import Column
 from ucxn.corpus.output import replacing
 from ucxn.corpus.sentences import Sentence
-from ucxn.errors import UcxnError, did_you_mean
+from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct
 from ucxn.layer.found import Found, Matches
@@ -32,7 +32,7 @@ def new_pattern(name: str, folder: Path) -> tuple[Path, Path]:
     pattern = folder / f"{stem}.grs"
     for path in (pattern, examples_path(pattern)):
         if path.exists():
-            raise UcxnError("it exists already, and is left as it is", str(path))
+            raise UcxnError("it exists already. For another subtype, add a rule to it.", str(path))
     template = Template((Path(__file__).parents[1] / "catalogue/template.grs").read_text("utf-8"))
     with replacing(pattern) as rules, replacing(examples_path(pattern)):
         rules.write(template.substitute(name=name, rule=f"{stem}_basic").encode())
@@ -81,10 +81,14 @@ def _labelled(batch: Batch, labelling: Labelling, rules: RuleSet) -> Matches:
     name = labelling.name or (next(iter(rules.names)) if len(rules.names) == 1 else None)
     if name is None or not NAME_SYNTAX.fullmatch(name):
         raise UcxnError(f"say which construction this is, with --name. The file has: {', '.join(sorted(rules.names))}.")
-    elements = []
+    if name not in rules.names:
+        warn(f"no rule gives the name {name} yet.{did_you_mean(name, rules.names)}")
+    elements, roles = [], {role for rule in rules.rules for role in rule.roles}
     for role, word in labelling.elements:
         if not ROLE_SYNTAX.fullmatch(role):
             raise UcxnError(f"{role!r} is not a role. Write an element as ROLE=WORD, as in Pivot=4 or Pivot=soup.")
+        if role not in roles:
+            warn(f"no rule gives the role {role} yet.{did_you_mean(role, roles)}")
         elements.append((_node(batch, word), Column.of([role])))
     return Matches(_node(batch, labelling.anchor), Column.of([name]), elements)
 

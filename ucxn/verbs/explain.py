@@ -55,7 +55,7 @@ def explain_rules(sentence: Sentence, rules: Sequence[Rule], names: Sequence[str
         if not names or {rule.name, rule.name.rpartition(".")[2]}.intersection(names):
             matches = rule.find(graph)
             constructs = Found.of(graph.batch, [matches]).constructs() if matches else []
-            verdict = _verdict(rule.name, rule.place, rule.query, graph)
+            verdict = _verdict(rule.name, rule.place, rule.query, graph if rule.scope.enhanced else graph.tree)
             verdicts.append(verdict._replace(constructs=[construct.with_ids(graph.batch) for construct in constructs]))
     return Explanation(sentence, sorted(verdicts, key=lambda verdict: (not verdict.matches, verdict.distance)))
 

@@ -5,7 +5,8 @@ from contextlib import closing
 from typing import TypeVar
 
 from ucxn.catalogue.choice import Catalogue, is_bundled
-from ucxn.catalogue.lint import Doubts, rule_slips
+from ucxn.catalogue.lint import rule_slips
+from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.corpus.chunks import CHUNK_BYTES, Chunk
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_name
@@ -53,7 +54,7 @@ class Finder:
 
     def map(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
         rules = [rule for chosen in dict.fromkeys(self.rules.values()) for rule in chosen.rules]
-        doubts = Doubts(slip for rule in rules if not is_bundled(rule.file) for slip in rule_slips(rule))
+        doubts = Doubts(rule_slips([rule for rule in rules if not is_bundled(rule.file)]))
         chunk_bytes = LARGE_CHUNK_BYTES if len(rules) >= MANY_RULES else CHUNK_BYTES
         return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner, chunk_bytes)
 

@@ -17,7 +17,7 @@ from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sentences import Sentence
 from ucxn.corpus.sources import Source
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, warn
 from ucxn.grew.keys import UNDEFINED
 from ucxn.layer.constructs import Construct
 from ucxn.verbs.tables import Cell, Table
@@ -173,6 +173,9 @@ def count_values(columns: Sequence[Column]) -> dict[tuple[str | None, ...], int]
 
 def counts_table(keys: Sequence[str], counts: Counter[tuple[str | None, ...]], limit: int | None) -> Table:
     """The largest count first."""
+    for number, key in enumerate(keys):
+        if counts and all(values[number] is None for values in counts):
+            warn(f"no hit has a value for {key}. Case counts, a relation is e.label, and constructs have roles.")
     rows = (([UNDEFINED if value is None else value for value in values], n) for values, n in counts.items())
     ranked = sorted(rows, key=lambda row: (-row[1], row[0]))
     return Table([*keys, "count"], [[*values, n] for values, n in ranked[:limit]])

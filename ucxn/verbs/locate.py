@@ -1,25 +1,26 @@
 """Finding the one sentence that a user names."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
 
 import numpy as np
 
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.sentences import Sentence
-from ucxn.corpus.sources import Source
+from ucxn.corpus.sources import Inputs, Source, as_list, open_sources
 from ucxn.errors import UcxnError, warn
 from ucxn.run import Runner
 
 
-def find_sentence(
-    sources: Sequence[Source], sent: str | None, line: int | None, runner: Runner
-) -> tuple[Source, Sentence]:
-    """By its sent_id, or by any of its lines."""
+def find_sentence(inputs: Inputs, sent: str | None, line: int | None, runner: Runner) -> tuple[Source, Sentence]:
+    """By its sent_id or by any of its lines, which a lone input may carry as FILE:LINE."""
+    names = as_list(inputs)
+    if sent is None and line is None and len(names) == 1 and (place := re.fullmatch(r"(.+):([0-9]+)", names[0])):
+        names, line = [place[1]], int(place[2])
     if (sent is None) == (line is None):
-        raise UcxnError("name one sentence, with --sent ID or with --line N")
-    wanted = unicodedata.normalize("NFC", (sent or "").strip())
+        raise UcxnError("name one sentence: with --sent ID, with --line N, or as FILE:LINE")
+    wanted = unicodedata.normalize("NFC", str(sent).strip())
 
     def job(source: Source, chunk: Chunk) -> list[Sentence]:
         batch = Batch(chunk)
@@ -29,7 +30,8 @@ def find_sentence(
         before = [batch.sentence(n) for n in numbers[batch.sentence_lines(numbers) <= line][-1:]]
         return [sentence for sentence in before if line < sentence.line + sentence.block.count("\n")]
 
-    found = [(source, sentence) for source, _, sentences in runner.map(job, sources) for sentence in sentences]
+    with open_sources(names) as sources:
+        found = [(source, sentence) for source, _, sentences in runner.map(job, sources) for sentence in sentences]
     if not found:
         where = sources[0].name if len(sources) == 1 else ""
         if line is not None:

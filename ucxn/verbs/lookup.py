@@ -7,12 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from ucxn.catalogue.choice import Catalogue
-from ucxn.catalogue.lint import Doubts
+from ucxn.catalogue.choice import Catalogue, is_bundled
+from ucxn.catalogue.lint.doubts import Doubts
+from ucxn.catalogue.lint.values import unmet_tests
 from ucxn.catalogue.rules import ANCHOR
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sources import Source
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, Layer
 from ucxn.layer.labels import is_selected, warn_of_absent, without_unit
@@ -57,10 +58,13 @@ class ConstructSearch:
     def _map(self, job: Callable[[Source, Graph, list[Construct]], Result]) -> Iterator[Result]:
         finder = self._finder
 
-        def on_constructs(source: Source, graph: Graph) -> tuple[Result, set[str]]:
+        rules = (rule for chosen in finder.rules.values() for rule in chosen.rules) if finder else ()
+        unmet = Doubts(slip for rule in rules if not is_bundled(rule.file) for slip in unmet_tests(rule.query))
+
+        def on_constructs(source: Source, graph: Graph) -> tuple[Result, set[str], set[int]]:
             found = finder.rules[source].find(graph).constructs() if finder else Layer(graph.batch).numbered.values()
             chosen = sorted(construct for construct in found if is_selected(construct.name, self.only))
-            return job(source, graph, chosen), {construct.name for construct in found}
+            return job(source, graph, chosen), {construct.name for construct in found}, unmet.cleared_by(graph)
 
         seen: set[str] = set()
         mapped = (
@@ -69,11 +73,15 @@ class ConstructSearch:
             else map_graphs(on_constructs, self.sources, False, Doubts(()), self.runner)
         )
         with closing(mapped) as results:
-            for _, _, (result, names) in results:
+            for _, _, (result, names, met) in results:
                 seen |= names
+                unmet.cleared |= met
                 yield result
         if not finder:
-            warn_of_absent(self.only, seen, " To find it with the patterns, add --annotate.")
+            warn_of_absent(self.only, seen, " To find it with patterns, add --annotate or -p FILE.")
+        elif not seen:
+            for slip in unmet.remaining():
+                warn(slip.error())
 
 
 def _key_column(key: str, graph: Graph, constructs: list[Construct]) -> Column:
@@ -84,5 +92,5 @@ def _key_column(key: str, graph: Graph, constructs: list[Construct]) -> Column:
     if role == "meta":
         return graph.batch.meta(feature, graph.batch.sentences.take(anchors))
     fillers = (next((node for node, own in c.elements if without_unit(own) == role), -1) for c in constructs)
-    nodes = anchors if role == ANCHOR else np.fromiter(fillers, np.intp)
+    nodes = anchors if role in (ANCHOR, "anchor") else np.fromiter(fillers, np.intp)
     return Column.constant(None, len(nodes)).replace(nodes >= 0, graph.feature(feature, nodes[nodes >= 0]))

@@ -8,7 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from ucxn.catalogue.lint import Doubts, query_slips, unmet_tests
+from ucxn.catalogue.lint import query_slips
+from ucxn.catalogue.lint.doubts import Doubts
+from ucxn.catalogue.lint.values import unmet_tests
 from ucxn.corpus.sources import Source
 from ucxn.errors import warn
 from ucxn.grew.compiler import compile_request

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ucxn.catalogue.choice import Catalogue, RuleSet
 from ucxn.catalogue.examples import examples_path, read_examples
-from ucxn.catalogue.lint import Doubts, rule_slips
+from ucxn.catalogue.lint import rule_slips
+from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.corpus.sentences import Sentence
 from ucxn.errors import UcxnError, UcxnWarning
 from ucxn.grew.graph import Graph
@@ -51,7 +52,7 @@ def _test_file(catalogue: Catalogue, file: Path, language: str | None) -> FileRe
     slips = [str(warning.message) for warning in caught]
     graph = Graph(read_examples(file), catalogue.enhanced)
     batch = graph.batch
-    doubts = Doubts(slip for rule in rules.rules for slip in rule_slips(rule))
+    doubts = Doubts(rule_slips(rules.rules))
     doubts.cleared_by(graph)
     slips += [str(slip.error()) for slip in (*doubts.certain(), *doubts.remaining())]
     slips += [f"{fault.file}:{fault.line}: {fault.message}" for fault in findings(batch) if fault.severity == ERROR]

@@ -1,0 +1,48 @@
+"""Precision on the model-labelled samples in benchmarks/judgements.
+
+    python benchmarks/judged.py DATA
+
+DATA has ud/UD_English-EWT, ud/UD_English-GUM, gold/pipp and gold/cogs. A judgement counts only while the patterns
+still give that very construct; the last column says how many they no longer give.
+"""
+
+import re
+from pathlib import Path
+
+import click
+import pandas as pd
+
+import ucxn
+
+SOURCES = {
+    "EWT": "ud/UD_English-EWT",
+    "GUM": "ud/UD_English-GUM",
+    "pipp": "gold/pipp/trees.conllu.gz",
+    "cogs": "gold/cogs/trees.conllu.gz",
+}
+
+
+def identity(data: str, sent_id: str, anchor: str, construction: str, elements: str) -> tuple[object, ...]:
+    roles = frozenset(re.findall(r"(?:^| )(\w+)(?:#\d+)?=(\d+)", elements))
+    return data, sent_id, anchor, construction, roles
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(data: Path) -> None:
+    families = ",".join({name.split("-")[0] for name in ucxn.constructions(lang="en").construction})
+    found = set()
+    for name, path in SOURCES.items():
+        hits = ucxn.search(families, data / path, annotate=True, lang="en")
+        columns = hits[["sent_id", "_anchor_.id", "construction", "elements"]]
+        found |= {identity(name, *row) for row in columns.itertuples(index=False)}
+    print("| Sample | Right | Read | Precision | No longer found |\n|---|--:|--:|--:|--:|")
+    for path in sorted(Path(__file__).with_name("judgements").glob("*.tsv")):
+        rows = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+        current = rows[[identity(*row[:5]) in found for row in rows.itertuples(index=False)]]
+        right = current.verdict.eq("right").sum()
+        print(f"| {path.stem} | {right} | {len(current)} | {right / len(current):.2f} | {len(rows) - len(current)} |")
+
+
+if __name__ == "__main__":
+    main()
