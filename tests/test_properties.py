@@ -73,6 +73,7 @@ AS_IF_LARGE = st.sets(
             ("ucxn.grew.candidates.WORTH_SAMPLING", 0),
             ("ucxn.grew.candidates.SCANS_BEFORE_INDEXING", 0),
             ("ucxn.corpus.batch.FIXED_ENCODING_COST", -1000),
+            ("ucxn.grew.graph.FEW_NODES", 100),
             ("ucxn.corpus.lines.BLOCK_BYTES", 50),
         ]
     )

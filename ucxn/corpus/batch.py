@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,7 @@ ROOT_FORM = "__0__"
 ID = re.compile(r"\ufeff?([0-9]{1,9})(?:([-.])[0-9]{1,9})? *")
 # What it costs to encode a few values of a column, counted in words of the whole column.
 FIXED_ENCODING_COST = 2000
+MOST_SPENT_ON_PARTS = 25_000
 
 
 class Batch:
@@ -32,7 +33,8 @@ class Batch:
         self.chunk = chunk
         self.lines = Lines(chunk)
         self._columns: dict[str, Column] = {}
-        self._encoded: Counter[str] = Counter()
+        self._spent: Counter[str] = Counter()
+        self._narrowed = False
         self._typed: dict[str, tuple[Ints, Ints]] = {}
         self._comments: dict[str, Ints] = {}
 
@@ -58,29 +60,30 @@ class Batch:
         self.roots: Ints = starts + np.arange(len(starts))  # each sentence's node 0
         self.ends: Ints = self.roots + sizes  # one past its last node
         self.sentences: Ints = np.arange(len(starts)).repeat(sizes)
-        self.ids: Ints = np.insert(ids, starts, 0)  # EMPTY for empty nodes
+        tokens = np.arange(-1, self.size - 1) - self.sentences
+        tokens[self.roots] = starts  # node 0 borrows the line of the first word
         self.word_count = int(np.count_nonzero(ids >= 0))
+        self.ids: Ints = np.append(ids, 0).take(tokens)  # EMPTY for empty nodes
+        self.ids[self.roots] = 0
         self._check_has_words()
-        self._fields: Ints = np.insert(fields, starts, fields.take(starts))  # node 0 borrows a line
+        self._fields: Ints = fields.take(tokens)
         self.heads = self._read_heads()  # -1 for node 0 and empty nodes
 
     def column(self, name: str, nodes: Rows = ALL) -> Column:
         """A column's values at the nodes. `_` is undefined, except as a FORM or DEPREL."""
         whole = self._columns.get(name)
         if whole is None:
-            if not isinstance(nodes, slice) and self._typed_with(name)[0] not in self._typed:
-                # Encode just these values, until that has cost a good part of encoding them all.
-                self._encoded[name] += len(nodes) + FIXED_ENCODING_COST
-                if self._encoded[name] < self.size // 4:
-                    return self._encode(name, nodes)
+            if not isinstance(nodes, slice) and self._can_do_without_whole(name, len(nodes)):
+                return self._encode(name, nodes)
             types, examples = self._types(name)
             whole = self._columns[name] = self._encode(name, examples).take(types)
         return Column(whole.vocabulary, whole.codes[nodes])
 
     def narrow(self, name: str, values: frozenset[Value]) -> Rows:
-        """Nodes among which are all that have one of the values. The first time, this beats encoding a column."""
-        if name in self._columns or self._encoded[name] or name not in self.chunk.columns or ROOT_FORM in values:
+        """Nodes among which are all that have one of the values. For a first test, this beats encoding a column."""
+        if self._narrowed or name not in self.chunk.columns or ROOT_FORM in values:
             return ALL
+        self._narrowed = True
         return self.lines.may_be_among(self._fields_of(name, ALL), map(str, values)).nonzero()[0]
 
     def containing(self, name: str, text: str) -> Ints:
@@ -159,6 +162,12 @@ class Batch:
 
     def error(self, node: int, cause: str) -> UcxnError:
         return UcxnError(cause, self.chunk.file, int(self.line_numbers(np.array([node]))[0]))
+
+    def _can_do_without_whole(self, name: str, size: int) -> bool:
+        """A few values are encoded on their own, until that has cost a good part of encoding them all."""
+        group = self._typed_with(name)[0]
+        self._spent[group] += size + FIXED_ENCODING_COST
+        return group not in self._typed and self._spent[group] < min(self.size // 3, MOST_SPENT_ON_PARTS)
 
     def _typed_with(self, name: str) -> tuple[str, ...]:
         """FORM to FEATS go together: words repeat with all five, and one pass costs little more than one column."""
@@ -254,6 +263,7 @@ class Batch:
             raise self.error(members[0], f"{cause} of {self._name(members[0])}. Each word must lead up to HEAD 0.")
 
 
+@lru_cache(4096)
 def _parse_id(text: Value) -> int:
     match = ID.fullmatch(text or "")
     return {None: int(match[1]), "-": MULTIWORD, ".": EMPTY}[match[2]] if match else NOT_A_NUMBER

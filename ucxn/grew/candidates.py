@@ -76,7 +76,7 @@ def _by_value(graph: Graph, test: ValueTest, feature: Feature) -> Ints:
         return np.sort(index.take(passing).members())
     is_list = isinstance(test, Among) and not test.negated and None not in test.values
     if isinstance(test, Among) and is_list and feature.name in COLUMN_FEATURES and not isinstance(feature, EdgeFeature):
-        rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], test.values) if len(scans) == 1 else ALL
+        rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], test.values)
         if not isinstance(rows, slice):
             return rows[test.test(feature.at(graph, rows))]
     return test.test(feature.at(graph, ALL)).nonzero()[0]

@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 COLUMN_FEATURES = {"form": "FORM", "lemma": "LEMMA", "upos": "UPOS", "xpos": "XPOS"}
 MISC_PREFIX = "__MISC__"
+FEW_NODES = 0.02  # as a share of all
+COST_OF_ASKING = 100  # in nodes
 
 
 class Edges(NamedTuple):
@@ -31,6 +33,7 @@ class Graph:
     def __init__(self, chunk: Chunk, enhanced: bool = False) -> None:
         self.batch = Batch(chunk, empty_nodes=enhanced)
         self.enhanced = enhanced
+        self._nodes_asked = 0
         self._memo: dict[Hashable, Any] = {}
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -83,6 +86,18 @@ class Graph:
     @cached_property
     def edges_from(self) -> Ranges:
         return group(self.edges.sources, self.batch.size)
+
+    def edges_from_these(self, nodes: Ints) -> Ranges:
+        """For the first few nodes, looking through their sentences is quicker than sorting all the edges."""
+        self._nodes_asked += len(nodes) + COST_OF_ASKING
+        if self.enhanced or self._nodes_asked > self.batch.size * FEW_NODES:
+            return self.edges_from.take(nodes)
+        sentences = self.batch.sentences.take(nodes)
+        starts = self.batch.roots.take(sentences)
+        rows, words = Ranges(starts, self.batch.ends.take(sentences) - starts).expand()
+        linked = self.batch.heads.take(words) == nodes.take(rows)
+        counts = np.bincount(rows[linked], minlength=len(nodes))
+        return Ranges(counts.cumsum() - counts, counts, words[linked])
 
     @cached_property
     def edges_into(self) -> Ranges:

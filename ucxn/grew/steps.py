@@ -162,7 +162,8 @@ class ToEdges(Expansion):
         self.end, self.needs, self.binds = end, frozenset([end.node]), end.edge
 
     def ranges(self, graph: Graph, table: Table) -> Ranges:
-        return (graph.edges_from if self.end.is_source else graph.edges_into).take(table[self.end.node])
+        nodes = table[self.end.node]
+        return graph.edges_from_these(nodes) if self.end.is_source else graph.edges_into.take(nodes)
 
 
 class AlongPaths(Expansion):
