@@ -32,6 +32,7 @@ class Template:
         self.place, self.key = assignment.place, key
         self.parts = [scope.operand(x, self.place) if isinstance(x, Ref) else Constant(x) for x in assignment.items]
         self.variables = {variable for part in self.parts for variable in part.variables}
+        self._fixed = None if self.variables else self.possible({})[0]
 
     def possible(self, rows: Table) -> list[str]:
         """Every text that it can give, with the given rows of its lexicons."""
@@ -52,7 +53,7 @@ class Template:
 
     def column(self, graph: Graph, table: Table) -> Column:
         if not self.variables:
-            return Column.constant(self.possible({})[0], len(table[SENTENCE]))
+            return Column.constant(self._fixed, len(table[SENTENCE]))
         columns = [part.column(graph, table) for part in self.parts]
         rows, back = distinct_with_inverse([column.codes for column in columns])
         return Column.of(map(self._joined, *(column.take(rows).tolist() for column in columns))).take(back)

@@ -1,7 +1,6 @@
 """The command line. It only parses options and prints."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -37,9 +36,10 @@ def main() -> None:
     # Start-up makes many objects and no garbage, and so does the exit.
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is removed
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # UTF-8 whatever the locale, and buffered whatever PYTHONUNBUFFERED says: a raw stream may write only a part.
+    sys.stdout = open(
+        sys.stdout.fileno(), "w", encoding="utf-8", errors="backslashreplace", newline="\n", closefd=False
+    )  # noqa: SIM115
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

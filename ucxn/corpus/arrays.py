@@ -23,7 +23,10 @@ class Ranges(NamedTuple):
     def expand(self) -> tuple[Ints, Ints]:
         """Every member of every range, and the row that it belongs to, as (rows, members)."""
         rows = np.arange(len(self.counts)).repeat(self.counts)
-        members = (self.starts + self.counts - self.counts.cumsum()).take(rows) + np.arange(len(rows))
+        offsets = self.starts + self.counts
+        offsets -= self.counts.cumsum()
+        members = offsets.take(rows)
+        members += np.arange(len(rows))
         return rows, members if self.pool is None else self.pool.take(members)
 
     def members(self) -> Ints:

@@ -155,13 +155,18 @@ def _needed(steps: Sequence[Step], reported: frozenset[str]) -> list[set[str]]:
 
 
 def _with_drops(steps: Sequence[Step], given: set[str], reported: frozenset[str], merge: bool = False) -> list[Step]:
-    """The steps, with variables dropped before each expansion and at the end."""
+    """The steps, with each variable dropped once nothing needs it, so that no later step has to carry it along."""
     result: list[Step] = []
-    held = {SENTENCE, *given}
+    held, may_repeat = {SENTENCE, *given}, False
     for step, needed in zip([*steps, None], _needed(steps, reported), strict=True):
-        if held - needed and (isinstance(step, Expansion) or (step is None and ORIGIN not in reported)):
-            result.append(Keep(frozenset(held & needed), 0 if merge else WORTH_MERGING if step else None))
-            held &= needed
+        is_dropping, is_expanding = bool(held - needed), isinstance(step, Expansion)
+        may_repeat |= is_dropping
+        held &= needed
+        if may_repeat and (is_expanding or (step is None and merge)):
+            result.append(Keep(frozenset(held), 0 if merge else WORTH_MERGING))
+            may_repeat = False
+        elif is_dropping and (step or ORIGIN not in reported):
+            result.append(Keep(frozenset(held), None))
         if step:
             result.append(step)
             held |= {step.binds} if step.binds else set()

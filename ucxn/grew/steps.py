@@ -57,7 +57,7 @@ class Search:
                 continue
             assert isinstance(step, Expansion)
             ranges = step.ranges(self.graph, table)
-            if ranges.counts.sum() > SLICE_ROWS:
+            if np.add.reduce(ranges.counts) > SLICE_ROWS:
                 for rows in self._slices(ranges, table, settled):
                     piece = _expanded(take(table, rows), step.binds, ranges.take(rows))
                     yield from self.run(steps[number + 1 :], piece, settled)

@@ -96,10 +96,12 @@ def _values(item: str, key: str) -> list[str]:
     return item[len(key) + 1 :].split(",") if item.startswith(key + "=") and item != key + "=" else []
 
 
+@lru_cache(CACHED_FIELDS)
 def _label_order(written: str) -> tuple[object, ...]:
     return parse_label(written)[:2]
 
 
+@lru_cache(CACHED_FIELDS)
 def _pointer_order(written: str) -> tuple[object, ...]:
     pointer = parse_pointer(written)
     return (sys.maxsize if pointer.anchor_id < 0 else pointer.anchor_id, *pointer[1:4])
@@ -115,6 +117,8 @@ def edit_field(misc: str, added: tuple[Edit, ...], removed: tuple[Edit, ...] = (
     items = items_of(misc)
     for key, order in ORDERS.items():
         new = sorted((value for own, value in added if own == key), key=order)
+        if not new and not removed:
+            continue
         places = [place for place, item in enumerate(items) if item.startswith(key + "=")]
         if new and not places:
             later = (place for place, item in enumerate(items) if item.partition("=")[0].lower() > key.lower())

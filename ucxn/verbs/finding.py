@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 # Each rule costs some time for each chunk, however small, so many rules do better on larger chunks.
 MANY_RULES = 10
-LARGE_CHUNK_BYTES = 16 << 20
+LARGE_CHUNK_BYTES = 20 << 20
 
 
 def map_graphs(
