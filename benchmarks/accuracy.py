@@ -1,8 +1,8 @@
 """Precision and recall of the bundled English patterns against labels that people made.
 
-    python benchmarks/accuracy.py GOLD [--part development|held-out|all] [--only FAMILY] [--errors]
+    python benchmarks/accuracy.py GOLD [--held-out] [--only FAMILY] [--errors]
 
-GOLD has a folder for each set, with trees.conllu.gz and labels.tsv. See docs/accuracy.md.
+GOLD has a folder for each set, with trees.conllu.gz and labels.tsv. See docs/english.md.
 """
 
 import csv
@@ -52,12 +52,10 @@ def read_tsv(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False, quoting=csv.QUOTE_NONE)
 
 
-def judge(task: Task, folder: Path, part: str, patterns: tuple[str, ...]) -> pd.DataFrame:
+def judge(task: Task, folder: Path, patterns: tuple[str, ...]) -> pd.DataFrame:
     """A row for each sentence or word that is labelled 1 or hit, with `gold` and `hit`."""
     labels = read_tsv(folder / "labels.tsv")
     labels = labels[labels.construction == task.label]
-    if part != "all":
-        labels = labels[labels.sent_id.map(is_held_out) == (part == "held-out")]
     if task.without_suspects:
         labels = labels[~labels.sent_id.isin(read_tsv(folder / "suspect-negatives.tsv").iloc[:, 0])]
 
@@ -80,26 +78,32 @@ def print_errors(rows: pd.DataFrame, trees: Path) -> None:
         )
 
 
+def summary(rows: pd.DataFrame) -> str:
+    positives, hits, right = rows.gold.sum(), rows.hit.sum(), (rows.gold & rows.hit).sum()
+    if not positives:
+        return "0 | | |"
+    return f"{positives} | {right / max(hits, 1):.3f} | {right / positives:.3f} | {2 * right / (positives + hits):.3f}"
+
+
 @click.command(help=__doc__)
 @click.argument("gold", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--part", type=click.Choice(["development", "held-out", "all"]), default="development")
-@click.option(
-    "--only", multiple=True, type=click.Choice(sorted({task.label for task in TASKS})), help="Score just these."
-)
-@click.option("--errors", is_flag=True, help="List the misses and false hits too.")
+@click.option("--held-out", is_flag=True, help="Score the held-out fifth too. Never use it to develop rules.")
+@click.option("--only", multiple=True, type=click.Choice(sorted({task.label for task in TASKS})))
+@click.option("--errors", is_flag=True, help="List the misses and false hits of the development part.")
 @click.option("-p", "--patterns", multiple=True, help="Score these pattern files, not the bundled ones.")
-def main(gold: Path, part: str, only: tuple[str, ...], errors: bool, patterns: tuple[str, ...]) -> None:
-    print("| Data | Construction | Positives | Hits | Precision | Recall | F1 |\n|---|---|--:|--:|--:|--:|--:|")
+def main(gold: Path, held_out: bool, only: tuple[str, ...], errors: bool, patterns: tuple[str, ...]) -> None:
+    parts = ["Development", "Held out"][: 1 + held_out]
+    print("| Data | Construction |", *(f"{part}: n | P | R | F1 |" for part in parts))
+    print("|---|---|" + "--:|" * 4 * len(parts))
     for task in TASKS:
         if only and task.label not in only:
             continue
-        rows = judge(task, gold / task.data, part, patterns)
-        positives, hits, right = rows.gold.sum(), rows.hit.sum(), (rows.gold & rows.hit).sum()
-        scores = right / max(hits, 1), right / max(positives, 1), 2 * right / max(positives + hits, 1)
+        rows = judge(task, gold / task.data, patterns)
+        apart = rows.sent_id.map(is_held_out)
         data = task.data + ", without suspects" * task.without_suspects
-        print(f"| {data} | {task.label} | {positives} | {hits} |", *(f"{score:.3f} |" for score in scores))
+        print(f"| {data} | {task.label} |", *(f"{summary(p)} |" for p in (rows[~apart], rows[apart])[: len(parts)]))
         if errors:
-            print_errors(rows, gold / task.data / "trees.conllu.gz")
+            print_errors(rows[~apart], gold / task.data / "trees.conllu.gz")
 
 
 if __name__ == "__main__":

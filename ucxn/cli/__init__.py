@@ -6,6 +6,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -37,9 +38,8 @@ def main() -> None:
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is removed
     # UTF-8 whatever the locale, and buffered whatever PYTHONUNBUFFERED says: a raw stream may write only a part.
-    sys.stdout = open(
-        sys.stdout.fileno(), "w", encoding="utf-8", errors="backslashreplace", newline="\n", closefd=False
-    )  # noqa: SIM115
+    text: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
+    sys.stdout = open(sys.stdout.fileno(), "w", closefd=False, **text)  # noqa: SIM115
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
