@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 from collections import Counter
 
 import pytest
@@ -136,3 +137,10 @@ def test_a_pattern_file_without_hits_gets_that_warning_too(cli, corpus):
 
 def test_a_key_that_no_hit_has_is_pointed_out(cli, corpus):
     assert "no hit has a value for O.Lemma" in cli("search", OBJECTS, corpus, "--by", "O.Lemma").err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sets a POSIX locale")
+def test_an_ascii_locale_changes_nothing(spawn, corpus):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    out, _ = spawn("search", 'pattern { W [lemma="crème"] }', corpus, env=ascii_only).communicate()
+    assert "[crème W]" in out.decode()

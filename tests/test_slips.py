@@ -97,7 +97,7 @@ WARNED = {
 
 def both_commands(cli, clauses):
     corpus = write("in.conllu", FOG + OWLS + CAKE)
-    yield cli("search", f"pattern {{ {clauses} }}", corpus, "--count"), "request:1: "
+    yield cli("search", f"pattern {{ {clauses} }}", corpus, "--count"), "<request>:1: "
     yield cli("annotate", corpus, "-p", write("p.grs", rule(f"_anchor_$ []; _anchor_ []; {clauses}"))), "p.grs:2: "
 
 

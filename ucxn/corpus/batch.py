@@ -44,6 +44,7 @@ class Batch:
         if len(bad := (ids == NOT_A_NUMBER).nonzero()[0]):
             written = self.lines.text(token_lines[bad[0]]).split("\t")[0]
             raise self.lines.error(token_lines[bad[0]], f"{written[:40]!r} is not an ID such as 3, 3-4 or 3.1")
+        self._other_lines = token_lines[ids < 0]
         self._multiword_fields = fields[ids == MULTIWORD]
         self._blank_lines = np.concatenate([[-1], (self.lines.kinds == BLANK).nonzero()[0], [len(self.lines.kinds)]])
 
@@ -108,9 +109,9 @@ class Batch:
 
     def word(self, sentence: int, word_id: int) -> int:
         """The node of a word, or -1 if the sentence has no such word."""
-        root, end = int(self.roots[sentence]), int(self.ends[sentence])
+        root, end = self.roots.item(sentence), self.ends.item(sentence)
         for node in range(root + word_id, end) if word_id > 0 else ():
-            if self.ids[node] == word_id:
+            if self.ids.item(node) == word_id:
                 return node
         return -1
 
@@ -142,7 +143,7 @@ class Batch:
 
     def other_token_lines(self, pattern: str) -> list[int]:
         """The file's lines with a multiword token or an empty node in which an RE2 pattern is found."""
-        lines = self.lines.matching((self.lines.kinds == TOKEN).nonzero()[0], rf"\d+[-.].*{pattern}")
+        lines = self.lines.matching(self._other_lines, f".*{pattern}")
         return [self.chunk.first_line + line for line in lines.tolist()]
 
     @cached_property

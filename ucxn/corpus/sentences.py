@@ -29,16 +29,19 @@ class Sentence(NamedTuple):
         return [dict.fromkeys(STANDARD_COLUMNS, "_") | dict(zip(self.columns, row, strict=False)) for row in fields]
 
     def forms(self) -> dict[str, str]:
-        return {row["ID"]: row["FORM"] for row in self.rows()}
+        return self._column("FORM")
 
     def spaced_words(self) -> list[tuple[str, str, str]]:
         """ID, FORM and the space that follows, for each word and empty node."""
-        rows, words = self.rows(), []
-        unspaced = {row["ID"].rpartition("-")[2] for row in rows if "SpaceAfter=No" in row["MISC"].split("|")}
-        for row in rows:
-            if "-" not in row["ID"]:
-                words.append((row["ID"], row["FORM"], "" if row["ID"] in unspaced else " "))
-        return words
+        marked = (token for token, misc in self._column("MISC").items() if "SpaceAfter=No" in misc)
+        unspaced = {token.rpartition("-")[2] for token in marked}
+        return [(word, form, " " * (word not in unspaced)) for word, form in self.forms().items() if "-" not in word]
+
+    def _column(self, name: str) -> dict[str, str]:
+        """By ID. Much quicker than `rows`, which matters when there are many hits."""
+        if name not in self.columns:
+            return {row["ID"]: "_" for row in self.rows()}
+        return dict(_id_and_field(self.columns.index(name)).findall(self.block))
 
     def as_chunk(self) -> Chunk:
         return Chunk(self.file, self.block.encode(), self.line, self.columns)
@@ -58,3 +61,8 @@ class Sentence(NamedTuple):
 @cache
 def _key(key: str) -> re.Pattern[str]:
     return re.compile(rf"^#[ \t]*{re.escape(key)}[ \t]*=(.*)", re.MULTILINE)
+
+
+@cache
+def _id_and_field(number: int) -> re.Pattern[str]:
+    return re.compile(rf"^([0-9][0-9.-]*) *\t(?:[^\t]*\t){{{number - 1}}}([^\t\n]*)", re.MULTILINE)

@@ -19,8 +19,8 @@ class Construct(NamedTuple):
     elements: Elements
 
     def with_ids(self, batch: Batch) -> "Construct":
-        elements = tuple((int(batch.ids[node]), role) for node, role in self.elements)
-        return Construct(int(batch.ids[self.anchor]), self.name, elements)
+        elements = tuple((batch.ids.item(node), role) for node, role in self.elements)
+        return Construct(batch.ids.item(self.anchor), self.name, elements)
 
 
 class Layer:
@@ -39,7 +39,7 @@ class Layer:
         """Each with its own node and its anchor's, which is -1 if there is no such word."""
         batch = self.batch
         return [
-            (node, batch.word(batch.sentences[node], pointer.anchor_id), pointer)
+            (node, batch.word(batch.sentences.item(node), pointer.anchor_id), pointer)
             for node, misc in self.fields.items()
             for pointer in read_field(misc)[1]
         ]
@@ -58,7 +58,7 @@ def by_sentence(batch: Batch, constructs: Iterable[Construct]) -> dict[int, list
     """The constructs of each sentence that has any, with word IDs for nodes."""
     grouped = defaultdict(list)
     for construct in constructs:
-        grouped[int(batch.sentences[construct.anchor])].append(construct.with_ids(batch))
+        grouped[batch.sentences.item(construct.anchor)].append(construct.with_ids(batch))
     return grouped
 
 

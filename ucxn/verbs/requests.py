@@ -13,6 +13,7 @@ from ucxn.run import Runner
 from ucxn.verbs.lookup import ConstructSearch
 from ucxn.verbs.search import RequestSearch
 
+TYPED = "<request>"  # the name of a request that is not in a file
 NAMES = re.compile(r"\w[\w-]*(, *\w[\w-]*)*")
 RULE_FILE_START = re.compile(r"(\s|%.*\n)*+(rule|package|strat|include|import)\b")
 
@@ -24,7 +25,8 @@ def read_request(request: StrPath) -> Document:
         return Document.read(Path(text))
     if not re.search(r"[{\[<>=]", text) and not NAMES.fullmatch(text):
         raise UcxnError(f"{text!r} is not a file, a construction's name, or a request such as 'pattern {{ V -> O }}'")
-    return Document("request", text)
+    # Under an ASCII locale, Python hands over a UTF-8 argument as escaped bytes.
+    return Document(TYPED, text.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def prepare_search(
@@ -39,10 +41,10 @@ def prepare_search(
 ) -> RequestSearch | ConstructSearch:
     """The search for a Grew request, for constructions by name, or for what a rule file finds."""
     document, patterns = read_request(request), as_list(patterns)
-    if document.text is request and NAMES.fullmatch(document.text):
+    if document.name == TYPED and NAMES.fullmatch(document.text):
         catalogue = Catalogue(patterns, lang, document.text, enhanced)
         return ConstructSearch(sources, catalogue, annotate or bool(patterns), runner)
-    if document.text is not request and RULE_FILE_START.match(document.text):
+    if document.name != TYPED and RULE_FILE_START.match(document.text):
         return ConstructSearch(sources, Catalogue([request, *patterns], lang, only, enhanced), True, runner)
     if annotate or patterns or only:
         raise UcxnError(

@@ -1,6 +1,7 @@
 """Linting pattern files and running their examples."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from ucxn.corpus.sentences import Sentence
 from ucxn.errors import UcxnError, UcxnWarning
 from ucxn.grew.graph import Graph
 from ucxn.layer.compare import Difference, differences
-from ucxn.layer.constructs import Layer, by_sentence
+from ucxn.layer.constructs import Construct, Layer, by_sentence
 from ucxn.layer.labels import is_selected
 from ucxn.layer.validation import ERROR, findings
 
@@ -63,19 +64,22 @@ def _test_file(catalogue: Catalogue, file: Path, language: str | None) -> FileRe
     labelled = [
         construct for construct in Layer(batch).numbered.values() if is_selected(construct.name, catalogue.only)
     ]
-    givers: dict[object, list[str]] = {}
+    givers: dict[Construct, list[str]] = defaultdict(list)
     for rule in rules.rules:
         own = RuleSet([rule], catalogue.only).find(graph).constructs()
         for construct in own:
-            givers.setdefault((batch.sentences[construct.anchor], construct.with_ids(batch)), []).append(rule.name)
+            givers[construct].append(rule.name)
         if not set(own) & set(labelled):
             advice = f"Add one to {examples_path(file).name} with `ucxn example`."
             slips.append(f"{rule.place}: rule {rule.name} has no example that it gets right. {advice}")
 
-    expected, found = by_sentence(batch, labelled), by_sentence(batch, rules.find(graph).constructs())
+    expected, found = by_sentence(batch, labelled), by_sentence(batch, givers)
+    rules_of: dict[object, list[str]] = {
+        (batch.sentences.item(c.anchor), c.with_ids(batch)): names for c, names in givers.items()
+    }
     examples = len(expected)
     failures = [
-        FailedExample(batch.sentence(number), difference, givers.get((number, difference.found), []))
+        FailedExample(batch.sentence(number), difference, rules_of.get((number, difference.found), []))
         for number in sorted(expected.keys() | found.keys())
         for difference in differences(expected[number], found[number])
     ]
