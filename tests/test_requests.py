@@ -160,6 +160,8 @@ def test_a_clause_for_enhanced_edges_names_the_option(clauses):
         (r'pattern { W [form=re"\(a"] }', "not closed"),
         ('pattern { W [form=re"[a"] }', "not closed"),
         ("pattern { A -[2=in:gen]-> W }", "quote the value"),
+        ("pattern { W [!from] }", "reserved word"),
+        ('global { genre <> re"n.*" }', "Write without"),
         ("pattern { rule [] }", "reserved word"),
         ("pattern { W [] } commands { }", "commands belong in a rule"),
     ],

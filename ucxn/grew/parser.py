@@ -100,6 +100,8 @@ class _Builder(Transformer[Token, Any]):
 
     def test(self, children: Children) -> Test:
         place = self._place(children[0], children[-1])
+        if (name := children[children[0] == "!"]).type == "ID":
+            self._name(name)
         if len(children) <= 2:
             is_absent = len(children) == 2
             return Test(str(children[-1]), ABSENT if is_absent else PRESENT, not is_absent, place)
@@ -195,6 +197,10 @@ class _Builder(Transformer[Token, Any]):
         (test,) = children
         if isinstance(test.value, Ref):
             raise test.place.error(f'a value with a dot needs quotes: "{".".join(test.value)}"')
+        if isinstance(test.value, Regex) and test.negated:
+            raise test.place.error(
+                f'Grew has no <> with an expression here. Write without {{ meta.{test.feature} = re"..." }}.'
+            )
         is_bare_word = test.place.text == test.feature
         return syntax.Shape(test.feature, test.place) if is_bare_word else syntax.RefTest("meta", test, test.place)
 
