@@ -168,7 +168,7 @@ class Lines:
                     cause = "the data is gzip-compressed. Unpack it, or give a file whose name ends in .gz."
                 raise self.error(data.count(b"\n", 0, error.start), cause) from None
         first_line = bytes(self.chunk.data[: 1 << 16]).partition(b"\n")[0]
-        if b"\r" in first_line.strip():
+        if self.chunk.first_line == 1 and b"\r" in first_line.strip():
             raise self.error(0, "lines end in a bare CR. Save the file with LF or CRLF line ends.")
 
     def _kind_of_odd_line(self, line: int) -> int:

@@ -107,11 +107,8 @@ class _Wording:
 
     def _word(self, node: int) -> str:
         nodes = np.array([node])
-        return (
-            f"{self.graph.batch.id_texts(nodes)[0]}:{self.graph.feature('form', nodes).tolist()[0]}"
-            if node
-            else "node 0"
-        )
+        (word_id,), (form,) = self.graph.batch.id_texts(nodes), self.graph.feature("form", nodes).tolist()
+        return f"{word_id}:{form}" if node else "node 0"
 
     def _named(self, variable: str) -> str:
         return f"{variable} = {self._word(self.binding[variable][0])}"
