@@ -74,7 +74,7 @@ class Catalogue:
                 cause = "its name does not tell its language, as en_ewt-ud-dev.conllu does. Give one with --lang."
                 raise UcxnError(cause, source.name)
             chosen[source] = self.for_language(language)
-        self.check_only([rule for rules in self._sets.values() for rule in rules.rules])
+        self.check_only(self.rules_in_use())
         return chosen
 
     def for_language(self, language: str | None) -> RuleSet:
@@ -103,15 +103,19 @@ class Catalogue:
             return [(file, self.language) for file in self._files(self.language)]
         return [(file, _folder_language(file)) for file in self._candidates if self._is_wanted(file)]
 
+    def rules_in_use(self) -> list[Rule]:
+        """Those of every language that has been asked for."""
+        return [rule for rules in self._sets.values() for rule in rules.rules]
+
     def files_read(self) -> list[Path]:
         """The pattern files and lexicons in use."""
-        rules = [rule for rules in self._sets.values() for rule in rules.rules]
+        rules = self.rules_in_use()
         lexicons = (Path(lexicon.name) for rule in rules for lexicon in rule.lexicons.values())
         return list({*self._parsed, *(rule.file for rule in rules), *lexicons})
 
     def signature(self) -> str:
         """A short hash of the rules and lexicons that have been used."""
-        rules = [rule for rules in self._sets.values() for rule in rules.rules]
+        rules = self.rules_in_use()
         texts = {rule.place.document.text for rule in rules}
         for lexicon in {lexicon for rule in rules for lexicon in rule.lexicons.values()}:
             texts.add(repr({name: column.tolist() for name, column in lexicon.columns.items()}))

@@ -20,6 +20,11 @@ class Ranges(NamedTuple):
     counts: Ints
     pool: Ints | None = None
 
+    @classmethod
+    def end_to_end(cls, counts: Ints, pool: Ints | None = None) -> "Ranges":
+        """Ranges of these lengths, each starting where the one before ends."""
+        return cls(counts.cumsum() - counts, counts, pool)
+
     def expand(self) -> tuple[Ints, Ints]:
         """Every member of every range, and the row that it belongs to, as (rows, members)."""
         rows = np.arange(len(self.counts)).repeat(self.counts)

@@ -74,8 +74,8 @@ def _by_value(graph: Graph, test: ValueTest, feature: Feature) -> Ints:
         index = graph.remember(("index", feature.key), lambda: group(codes, len(vocabulary.values)))
         passing = test.test(Column(vocabulary, np.arange(len(vocabulary.values)))).nonzero()[0]
         return np.sort(index.take(passing).members())
-    is_list = isinstance(test, Among) and not test.negated and None not in test.values
-    if isinstance(test, Among) and is_list and feature.name in COLUMN_FEATURES and not isinstance(feature, EdgeFeature):
+    is_column = feature.name in COLUMN_FEATURES and not isinstance(feature, EdgeFeature)
+    if is_column and isinstance(test, Among) and not test.negated and None not in test.values:
         rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], test.values)
         if not isinstance(rows, slice):
             return rows[test.test(feature.at(graph, rows))]

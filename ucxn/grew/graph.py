@@ -72,7 +72,7 @@ class Graph:
         deps = batch.column("DEPS")
         items = [sorted(set(value.split("|"))) if value else [] for value in deps.vocabulary.values]
         sizes = np.array([len(value) for value in items], np.intp)
-        targets, rows = Ranges(sizes.cumsum() - sizes, sizes).take(deps.codes).expand()
+        targets, rows = Ranges.end_to_end(sizes).take(deps.codes).expand()
         pairs = [item.partition(":") for value in items for item in value]
         sources = self._nodes_named(Column.of(head if label else "" for head, _, label in pairs).take(rows), targets)
         labels = Column.of("E:" + label for _, _, label in pairs).take(rows)
@@ -96,8 +96,7 @@ class Graph:
         starts = self.batch.roots.take(sentences)
         rows, words = Ranges(starts, self.batch.ends.take(sentences) - starts).expand()
         linked = self.batch.heads.take(words) == nodes.take(rows)
-        counts = np.bincount(rows[linked], minlength=len(nodes))
-        return Ranges(counts.cumsum() - counts, counts, words[linked])
+        return Ranges.end_to_end(np.bincount(rows[linked], minlength=len(nodes)), words[linked])
 
     @cached_property
     def edges_into(self) -> Ranges:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ucxn.corpus.arrays import distinct_with_inverse
 from ucxn.corpus.columns import Column, Value
 from ucxn.grew.compiler import compile_filter
 from ucxn.grew.graph import Graph
@@ -108,8 +109,8 @@ def _converter(options: dict[str, str], place: Place) -> Callable[[Value], Value
 def _order(nodes: list[str]) -> Operand:
     def column(graph: Graph, table: Table) -> Column:
         ranks = np.stack([table[node] for node in nodes], axis=1).argsort(kind="stable")
-        orders, codes = np.unique(ranks, axis=0, return_inverse=True)
-        return Column.of(" << ".join(nodes[rank] for rank in order) for order in orders.tolist()).take(codes.ravel())
+        rows, codes = distinct_with_inverse(list(ranks.T))
+        return Column.of(" << ".join(nodes[rank] for rank in order) for order in ranks[rows].tolist()).take(codes)
 
     return _Derived(column)
 

@@ -56,7 +56,7 @@ def reachable(graph: Graph, nodes: Ints, upward: bool) -> Ranges:
         starts, rows = np.unique(nodes, return_inverse=True)
         pairs = _paths(graph, starts, upward)
         counts = np.bincount(pairs >> 32, minlength=len(starts))
-        return Ranges(counts.cumsum() - counts, counts, pairs & 0xFFFFFFFF).take(rows)
+        return Ranges.end_to_end(counts, pairs & 0xFFFFFFFF).take(rows)
     subtrees = graph.remember("subtrees", lambda: _subtrees(graph))
     if not upward:
         return subtrees.ranges.take(nodes)

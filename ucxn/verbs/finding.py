@@ -51,11 +51,11 @@ class Finder:
     def __init__(self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner) -> None:
         self.sources, self.catalogue, self.runner = sources, catalogue, runner
         self.rules = catalogue.assign(sources)
+        self.custom_rules = [rule for rule in catalogue.rules_in_use() if not is_bundled(rule.file)]
 
     def map(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
-        rules = [rule for chosen in dict.fromkeys(self.rules.values()) for rule in chosen.rules]
-        doubts = Doubts(rule_slips([rule for rule in rules if not is_bundled(rule.file)]))
-        chunk_bytes = LARGE_CHUNK_BYTES if len(rules) >= MANY_RULES else CHUNK_BYTES
+        doubts = Doubts(rule_slips(self.custom_rules))
+        chunk_bytes = LARGE_CHUNK_BYTES if len(self.catalogue.rules_in_use()) >= MANY_RULES else CHUNK_BYTES
         return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner, chunk_bytes)
 
     def languages_without_patterns(self) -> list[str]:

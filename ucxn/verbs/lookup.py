@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ucxn.catalogue.choice import Catalogue, is_bundled
+from ucxn.catalogue.choice import Catalogue
 from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.catalogue.lint.values import unmet_tests
 from ucxn.catalogue.rules import ANCHOR
@@ -58,13 +58,13 @@ class ConstructSearch:
     def _map(self, job: Callable[[Source, Graph, list[Construct]], Result]) -> Iterator[Result]:
         finder = self._finder
 
-        rules = (rule for chosen in finder.rules.values() for rule in chosen.rules) if finder else ()
-        unmet = Doubts(slip for rule in rules if not is_bundled(rule.file) for slip in unmet_tests(rule.query))
+        unmet = Doubts(slip for rule in (finder.custom_rules if finder else ()) for slip in unmet_tests(rule.query))
 
         def on_constructs(source: Source, graph: Graph) -> tuple[Result, set[str], set[int]]:
             found = finder.rules[source].find(graph).constructs() if finder else Layer(graph.batch).numbered.values()
             chosen = sorted(construct for construct in found if is_selected(construct.name, self.only))
-            return job(source, graph, chosen), {construct.name for construct in found}, unmet.cleared_by(graph)
+            met = set() if found else unmet.cleared_by(graph)  # it only matters if nothing is found
+            return job(source, graph, chosen), {construct.name for construct in found}, met
 
         seen: set[str] = set()
         mapped = (

@@ -45,13 +45,15 @@ def report(
     column_of = grouping(level)
     keys = {source: _key(source, by, catalogue.language) for source in sources}
     groups: dict[str, _Group] = defaultdict(_Group)
-    tallies = _tallies_of_files(sources, runner)
+    tallies: Iterator[tuple[Source, Tally]]
     if annotate:
         finder = Finder(sources, catalogue, runner)
         merged = finder.map(lambda source, graph: finder.merge(source, graph, replace=True).tally)
         tallies = ((source, tally) for source, _, tally in merged)
         for source, rules in finder.rules.items():
             groups[keys[source]].sought.update(rules.names)
+    else:
+        tallies = _tallies_of_files(sources, runner)
     for source, tally in tallies:
         groups[keys[source]].tally.update(tally)
 
