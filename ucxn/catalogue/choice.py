@@ -15,7 +15,7 @@ from ucxn.corpus.treebanks import identify, is_language_code, language_code
 from ucxn.errors import UcxnError, did_you_mean
 from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
-from ucxn.grew.syntax import RuleSyntax
+from ucxn.grew.syntax import Declaration, RuleSyntax
 from ucxn.layer.found import Found
 from ucxn.layer.labels import family_of, is_selected, prefixes_of
 
@@ -62,6 +62,7 @@ class Catalogue:
         self.only = split_names(only)
         self.enhanced = enhanced
         self._parsed: dict[Path, list[RuleSyntax]] = {}
+        self._included: dict[Path, tuple[Declaration, ...]] = {}
         self._lexicons: dict[Path, Lexicon] = {}
         self._sets: dict[str | None, RuleSet] = {}
 
@@ -92,7 +93,7 @@ class Catalogue:
         from ucxn.grew.rulefiles import read_rules  # stored rules need no parser
 
         if file not in self._parsed:
-            self._parsed[file] = labelling_rules(read_rules(file))
+            self._parsed[file] = labelling_rules(read_rules(file, self._included))
         enhanced = self.enhanced and not is_bundled(file)  # those are written for the tree, and more edges mislead them
         rules = (Rule(syntax, language, enhanced, self._lexicons) for syntax in self._parsed[file])
         return [rule for rule in rules if rule.can_match]
