@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,48 @@ def spawn():
         return subprocess.Popen([sys.executable, "-m", "ucxn", *map(str, arguments)], **pipes | options)
 
     return command
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _without_skips((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _without_skips((yield))
+
+
+def _without_skips(report):
+    """With every extra and program installed, a skip would hide a fault."""
+    is_about_data = report.skipped and "UCXN_TEST_DATA" in str(report.longrepr)
+    if report.skipped and os.environ.get("UCXN_TEST_EVERYTHING") and not is_about_data:
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
+    return report
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Playwright's event loop would be in the way of Dask's."""
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    quiet = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab in which no script may fail."""
+    with browser.new_context() as context:
+        context.set_default_timeout(20_000)
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert errors == []
 
 
 @pytest.fixture(scope="session")

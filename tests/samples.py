@@ -58,3 +58,19 @@ EXISTENTIAL = rule(
     '_anchor_.Cxn = "Existential-There"; P.CxnElt = "Pivot"',
     name="there_be",
 )
+
+# Words that would run as a formula, a tag, or a command of LaTeX or Markdown.
+HOSTILE = '=1+1 <img%20src=x%20onerror=alert(1)> \\input{x}%&$_#^~ [a]|*b* @SUM(A1) "q",;'.split()  # noqa: SIM905
+HOSTILE_FOG = sentence(
+    " ".join(["There/there/PRON/2/expl", "was/be/VERB/0/root", f"{HOSTILE[0]}/{HOSTILE[0]}/NOUN/2/nsubj"])
+    + "".join(f" {word}/x/X/3/dep" for word in HOSTILE[1:]),
+    "=odd",
+    genre=" ".join(HOSTILE),
+).replace("%20", " ")
+HEBREW_FOG = sentence("יש/be/VERB/0/root כאן/כאן/ADV/1/expl ערפל/ערפל/NOUN/1/nsubj ././PUNCT/1/punct", "rtl")
+
+
+def fogs(count):
+    """Existentials that all differ."""
+    words = "There/there/PRON/2/expl was/be/VERB/0/root fog{0}/fog/NOUN/2/nsubj"
+    return "".join(sentence(words.format(number), f"s{number}") for number in range(count))

@@ -47,12 +47,16 @@ def test_stored_rules_are_used_until_a_pattern_changes(monkeypatch, tmp_path):
     monkeypatch.setattr(store, "data_folder", lambda name: tmp_path)
     monkeypatch.setattr(store, "cache_folder", lambda: write("cache/keep", "").parent)
     write("en/words.tsv", "a")
-    assert store.compiled("key", lambda: ["first"]) == store.compiled("key", lambda: ["second"]) == ["first"]
+    assert (
+        store.Store().compiled("key", lambda: ["first"])
+        == store.Store().compiled("key", lambda: ["second"])
+        == ["first"]
+    )
     write("en/words.tsv", "ab")
-    assert store.compiled("key", lambda: ["third"]) == ["third"]
+    assert store.Store().compiled("key", lambda: ["third"]) == ["third"]
     for entry in tmp_path.glob("cache/*.pickle"):
         entry.write_bytes(b"damaged")
-    assert store.compiled("key", lambda: ["fourth"]) == ["fourth"]
+    assert store.Store().compiled("key", lambda: ["fourth"]) == ["fourth"]
 
 
 def test_a_folder_named_like_a_file_holds_its_parts():

@@ -3,7 +3,7 @@ import io
 from pathlib import Path
 
 import pytest
-from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, with_misc, write
+from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, with_misc, write
 
 import ucxn
 
@@ -28,7 +28,7 @@ def test_the_layer_in_the_files_is_counted_by_treebank(cli):
         ["treebank", "sentences", "words", "Existential", "rc"],
         ["UD_Ancient_Greek-PROIEL", "1", "5", "", ""],
         ["UD_English-EWT", "3", "11", "3", "1"],
-        ["UD_English-GUM", "1", "3", "1", "0"],
+        ["UD_English-GUM", "1", "3", "1", ""],
     ]
     assert "no construction layer in UD_Ancient_Greek-PROIEL. Add --annotate" in outcome.err
 
@@ -60,7 +60,7 @@ def test_the_signature_follows_the_patterns():
 
 def test_the_terminal_table_fits_the_terminal(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "50")
-    *table, _ = cli("report", "ud", "--level", "name").out.splitlines()
+    *table, _, _ = cli("report", "ud", "--level", "name").out.splitlines()
     assert max(map(len, table)) <= 50
     assert all(word in " ".join(table) for word in ("Existential-Old", "Existential-There", "rc-x", "UD_English-GUM"))
 
@@ -70,3 +70,91 @@ def test_the_output_file_is_never_an_input(cli):
     assert Path("counts.csv").read_text().startswith("treebank,sentences,")
     assert cli("report", "ud", "--format", "csv", "-o", "ud/grc_proiel-ud-dev.conllu").status == 2
     assert Path("ud/grc_proiel-ud-dev.conllu").read_text() == OWLS
+
+
+def test_other_groupings():
+    def groups(by):
+        table = ucxn.report("ud", annotate=True, patterns="mine", by=by)
+        return dict(zip(table[by], table.sentences, strict=True))
+
+    write("ud/UD_English-GUM/en_gum-ud-test.conllu", "# genre = news\n" + FOG + "# genre = news\n" + OWLS)
+    assert groups("language-family") == {"Indo-European": 7}
+    assert groups("split") == {"dev": 4, "test": 2, "train": 1}
+    assert groups("file")[str(Path("ud/grc_proiel-ud-dev.conllu"))] == 1
+    assert groups("meta.genre") == {"__undefined__": 5, "news": 2}
+    with pytest.warns(ucxn.UcxnWarning, match="no sentence has a comment `# gnere"):
+        groups("meta.gnere")
+    with pytest.raises(ucxn.UcxnError, match="Did you mean language"):
+        groups("languages")
+
+
+def test_rates_have_exact_poisson_intervals():
+    # The 95% limits for 3 and for 0 events, as in any table of the Poisson distribution.
+    write("ud/UD_English-PUD/en_pud-ud-test.conllu", OWLS * 4)
+    columns = ["Existential", "Existential.low", "Existential.high"]
+    table = ucxn.report("ud", annotate=True, patterns="mine", per="words", by="treebank").set_index("treebank")
+    assert table.loc["UD_English-PUD", columns].tolist() == pytest.approx([0, 0, 3.6889 / 20 * 10_000], rel=1e-4)
+    table = ucxn.report("ud/UD_English-EWT", per="sentences")
+    assert table.loc[0, columns].tolist() == pytest.approx([1000, 618.67 / 3, 8767.27 / 3], rel=1e-4)
+    assert "rates per 1,000 sentences from the files" in table.signature[0]
+
+
+def test_a_rate_is_divided_only_by_the_text_that_was_searched(cli):
+    options = {"annotate": True, "patterns": "mine", "by": "language-family", "per": "words"}
+    row = ucxn.report("ud", **options).iloc[0]
+    assert (row.words, row.Existential) == (19, pytest.approx(3 / 14 * 10_000))
+    assert row.signature.endswith("part of the text for Existential")
+    assert "3†" in cli("report", "ud", "--annotate", "-p", "mine", "--by", "language-family").out
+
+
+def test_rows_say_whether_their_rules_are_universal_or_none(cli):
+    assert ucxn.report("ud", annotate=True, patterns="mine").signature[0].endswith("; no rules")
+    write("mine/universal/existential.grs", EXISTENTIAL)
+    greek, english, _ = ucxn.report("ud", annotate=True, patterns="mine").signature
+    assert greek == english + "; universal rules for Existential"
+    assert cli("report", "ud", "--annotate", "-p", "mine").out.count("0*") == 1
+
+
+def test_labels_that_no_pattern_redid_are_not_mixed_with_the_patterns_hits():
+    write("ud/grc_proiel-ud-dev.conllu", FOG_LABELLED)
+    table = ucxn.report("ud", annotate=True, patterns="mine", by="language-family")
+    assert table.loc[0, ["Existential", "Existential (kept)", "rc"]].tolist() == [3, 1, 1]
+
+
+def test_from_files_a_family_without_labels_is_zero_only_where_a_pattern_exists():
+    write("ud/grc_proiel-ud-dev.conllu", FOG_LABELLED)
+    write("ud/UD_English-PUD/en_pud-ud-test.conllu", with_misc(OWLS, w2="Cxn=Way"))
+    table = ucxn.report("ud").set_index("treebank")
+    assert table.Way.isna().tolist() == [True, False, False, False]
+    assert table.Way["UD_English-GUM"] == 0
+
+
+def test_a_split_that_lost_its_layer_is_no_part_of_a_rate(cli):
+    write("ud/UD_English-GUM/en_gum-ud-train.conllu", OWLS)
+    outcome = cli("report", "ud/UD_English-GUM", "--per", "sentences", "--format", "csv")
+    assert rows(outcome)[1][:4] == ["UD_English-GUM", "2", "8", "1000.0"]
+    assert "en_gum-ud-train.conllu. Add --annotate" in outcome.err
+
+
+def test_25_families_are_readable_at_80_columns(cli, monkeypatch):
+    families = [f"LongFamilyNamed{letter}x" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY"]
+    write(
+        "mine/en/many.grs", "".join(rule("_anchor_ [upos=VERB]", f"_anchor_.Cxn = {name}", name) for name in families)
+    )
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = cli("report", "ud", "--annotate", "-p", "mine", "--per", "words").out.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert [line.split()[0] for line in lines if "LongFamily" in line] == families
+
+
+def test_the_published_layer_of_chinese_hk(real_data):
+    table = ucxn.report(real_data / "ud/UD_Chinese-HK").drop(columns="signature")
+    counts = {
+        "sentences": 502,
+        "words": 3591,
+        "Conditional": 1,
+        "Existential": 27,
+        "Interrogative": 88,
+        "Resultative": 49,
+    }
+    assert table.iloc[0, 1:].to_dict() == counts

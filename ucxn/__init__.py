@@ -7,21 +7,47 @@ from ucxn.errors import UcxnError, UcxnWarning
 from ucxn.version import VERSION
 
 if TYPE_CHECKING:
-    from ucxn.api import annotate, constructions, count, diff, example, explain, new, report, search, test, validate
+    from ucxn.api import (
+        annotate,
+        collect,
+        constructions,
+        count,
+        diff,
+        draw,
+        estimate,
+        example,
+        explain,
+        export,
+        fetch,
+        fillers,
+        new,
+        report,
+        search,
+        serve,
+        test,
+        validate,
+    )
 
 __version__ = VERSION
 __all__ = [
     "UcxnError",
     "UcxnWarning",
     "annotate",
+    "collect",
     "constructions",
     "count",
     "diff",
+    "draw",
+    "estimate",
     "example",
     "explain",
+    "export",
+    "fetch",
+    "fillers",
     "new",
     "report",
     "search",
+    "serve",
     "test",
     "validate",
 ]

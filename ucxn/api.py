@@ -4,22 +4,33 @@
 `patterns`, `lang`, `only`, `enhanced` and `jobs` are the command line's -p, --lang, --only, --enhanced and -j.
 """
 
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from ucxn.catalogue.choice import Catalogue, split_names
-from ucxn.corpus.sources import Inputs, StrPath, open_sources
+from ucxn.catalogue.choice import Catalogue
+from ucxn.corpus.releases import Release
+from ucxn.corpus.sources import Inputs, StrPath, as_list, open_sources
 from ucxn.errors import UcxnError
+from ucxn.layer.labels import split_names
+from ucxn.layer.sheets import read_decisions
 from ucxn.layer.validation import Finding
+from ucxn.render import choices
+from ucxn.render.formats import Destination, Output
+from ucxn.render.report import counted_for, write_report
+from ucxn.render.results import write_export
 from ucxn.run import Runner
 from ucxn.verbs import annotate as annotating
 from ucxn.verbs import authoring, listing, testing
+from ucxn.verbs import collect as collecting
 from ucxn.verbs import diff as comparing
+from ucxn.verbs import estimate as estimating
 from ucxn.verbs import explain as explaining
-from ucxn.verbs import report as reporting
+from ucxn.verbs import export as exporting
+from ucxn.verbs import fillers as filling
 from ucxn.verbs import validate as validating
+from ucxn.verbs.census import Census
 from ucxn.verbs.finding import Finder
 from ucxn.verbs.hits import Choice, Hits, counts_table
 from ucxn.verbs.locate import find_sentence
@@ -29,13 +40,15 @@ from ucxn.verbs.tables import Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from ucxn.render.drawing import Drawing
+
 Names = str | Iterable[str]
 
 
 def _frame(table: Table) -> "DataFrame":
     import pandas as pd  # slow to load, and `annotate` and `count` do without it
 
-    return pd.DataFrame(list(table.rows), columns=list(table.columns))
+    return pd.DataFrame(list(table.rows), columns=list(table.columns)).astype(dict.fromkeys(table.integers, "Int64"))
 
 
 def annotate(
@@ -45,6 +58,7 @@ def annotate(
     in_place: bool = False,
     check: bool = False,
     replace: bool = False,
+    decisions: Inputs = (),
     patterns: Inputs = (),
     lang: str | None = None,
     only: Names = (),
@@ -53,7 +67,7 @@ def annotate(
 ) -> annotating.Summary:
     """Adds the layer, and says what it did. Give one of `output`, `in_place` and `check`."""
     with open_sources(inputs) as sources:
-        finder = Finder(sources, Catalogue(patterns, lang, only, enhanced), Runner(jobs))
+        finder = Finder(sources, Catalogue(patterns, lang, only, enhanced), Runner(jobs), decisions)
         return annotating.annotate(finder, output, in_place, check, replace)
 
 
@@ -103,24 +117,177 @@ def count(
         return prepare_search(request, sources, Runner(jobs), annotate, patterns, lang, only, enhanced).count()
 
 
+@contextmanager
+def _census(
+    inputs: Inputs, to: Destination | None, annotate: bool, decisions: Inputs, catalogue: Catalogue, jobs: int | None
+) -> Iterator[Census]:
+    with open_sources(inputs) as sources:
+        census = Census(sources, catalogue, Runner(jobs), annotate, decisions)
+        if to:
+            to.check(sources, census.files_read())
+        yield census
+
+
+def _destination(output: Output | None, form: str | None, allowed: Sequence[str]) -> Destination | None:
+    if output is None and form is not None:
+        raise UcxnError("a format needs an output: a path, or a binary stream")
+    return None if output is None else Destination.of(output, form, allowed)
+
+
 def report(
     inputs: Inputs,
+    output: Output | None = None,
     *,
-    annotate: bool = False,
+    format: str | None = None,
     by: str = "treebank",
     level: str = "family",
+    per: str | None = None,
+    annotate: bool = False,
+    decisions: Inputs = (),
     patterns: Inputs = (),
     lang: str | None = None,
     only: Names = (),
     enhanced: bool = False,
     jobs: int | None = None,
 ) -> "DataFrame":
-    """Counts of constructs, with the columns of the CSV report. A count that nothing looked for is missing."""
+    """Counts or rates, with the columns of the CSV report. What nothing looked for is missing. Also writes `output`."""
+    to = _destination(output, format, choices.REPORT)
+    with _census(inputs, to, annotate, decisions, Catalogue(patterns, lang, only, enhanced), jobs) as census:
+        result = counted_for(to, census, by, level, per)
+    if to:
+        write_report(result, to)
+    table = result.table()
+    return _frame(table).astype(dict.fromkeys(table.columns[3:-1], "Float64" if per else "Int64"))
+
+
+def export(
+    inputs: Inputs,
+    output: Output | None = None,
+    *,
+    format: str | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    annotate: bool = False,
+    decisions: Inputs = (),
+    patterns: Inputs = (),
+    lang: str | None = None,
+    only: Names = (),
+    enhanced: bool = False,
+    jobs: int | None = None,
+) -> "DataFrame | None":
+    """A row for each construct, or for a random `sample`. With `output` they stream there, and none is returned."""
+    to = _destination(output, format, choices.EXPORT)
+    with _census(inputs, to, annotate, decisions, Catalogue(patterns, lang, only, enhanced), jobs) as census:
+        if to is None:
+            return _frame(exporting.table(census, sample, seed))
+        write_export(census, sample, seed, to)
+        return None
+
+
+def fillers(
+    slot: str,
+    inputs: Inputs,
+    *,
+    by: str = "lemma",
+    limit: int | None = None,
+    annotate: bool = False,
+    decisions: Inputs = (),
+    patterns: Inputs = (),
+    lang: str | None = None,
+    only: Names = (),
+    enhanced: bool = False,
+    jobs: int | None = None,
+) -> "DataFrame":
+    """What fills the slot NAME.ROLE: by `lemma`, ranked by attraction, or by `relation`."""
+    names, role = filling.split_slot(slot, only)
+    with _census(inputs, None, annotate, decisions, Catalogue(patterns, lang, names, enhanced), jobs) as census:
+        return _frame(filling.fillers(census, role).table(by, limit))
+
+
+class Estimate(NamedTuple):
+    precision: "DataFrame"
+    agreement: "DataFrame"
+
+
+def estimate(
+    inputs: Inputs,
+    decisions: Inputs,
+    *,
+    per: str = "sentences",
+    annotate: bool = False,
+    patterns: Inputs = (),
+    lang: str | None = None,
+    only: Names = (),
+    enhanced: bool = False,
+    jobs: int | None = None,
+) -> Estimate:
+    """Precision, corrected counts and rates from the decisions that belong to a random sample."""
+    judged = read_decisions(decisions, only)
+    annotate, names = estimating.scope(judged, annotate or patterns, only)
+    with _census(inputs, None, annotate, (), Catalogue(patterns, lang, names, enhanced), jobs) as census:
+        result = estimating.estimate(census, judged, per)
+    return Estimate(_frame(result.precision), _frame(result.agreement))
+
+
+def collect(sheets: Inputs, decisions: StrPath, *, reviewer: str | None = None) -> collecting.Collected:
+    """Copies the verdicts of reviewed sheets into a file of decisions."""
+    return collecting.collect(sheets, decisions, reviewer)
+
+
+def fetch(
+    names: Names, folder: StrPath | None = None, *, ud_version: str | None = None, base_url: str | None = None
+) -> "DataFrame":
+    """Downloads treebanks, languages or "all". A row for each treebank: its status, licence and path."""
+    from ucxn.verbs import fetch as fetching  # requests is slow to load
+
+    release = Release(ud_version, base_url)
+    fetched = fetching.fetch(split_names(names), Path(folder or release.folder), release, lambda *_: None)
+    return _frame(Table(fetching.Fetched._fields, fetched))
+
+
+def serve(
+    inputs: Inputs,
+    *,
+    decisions: StrPath | None = None,
+    reviewer: str | None = None,
+    seed: int = 0,
+    port: int = 0,
+    patterns: Inputs = (),
+    lang: str | None = None,
+    only: Names = (),
+    enhanced: bool = False,
+    jobs: int | None = None,
+) -> None:
+    """Prints the address of a local page for writing patterns and reviewing hits, and serves it until interrupted."""
+    from ucxn.web import server, workbench
+
+    file = None if decisions is None else Path(decisions)
+    given = workbench.Workbench(as_list(inputs), as_list(patterns), lang, split_names(only), enhanced, file, jobs)
+    server.serve(given, reviewer, seed, port, lambda address: print(address, flush=True))
+
+
+def draw(
+    request: StrPath,
+    inputs: Inputs,
+    *,
+    limit: int | None = 5,
+    sample: int | None = None,
+    seed: int = 0,
+    annotate: bool = False,
+    patterns: Inputs = (),
+    lang: str | None = None,
+    only: Names = (),
+    enhanced: bool = False,
+    jobs: int | None = None,
+) -> "Drawing":
+    """The first hits of `search`, or a sample, as an object that Jupyter shows with marked words and trees."""
+    from ucxn.render.drawing import Drawing
+
+    choice = Choice(limit if sample is None else None, sample, seed)
     with open_sources(inputs) as sources:
-        table = reporting.report(
-            sources, Catalogue(patterns, lang, only, enhanced), annotate, by, level, Runner(jobs)
-        ).table
-    return _frame(table).astype(dict.fromkeys(table.columns[3:-1], "Int64"))
+        prepared = prepare_search(request, sources, Runner(jobs), annotate, patterns, lang, only, enhanced)
+        with closing(Hits(prepared.pages(choice), prepared.names, choice)) as hits:
+            return Drawing(list(hits))
 
 
 def validate(inputs: Inputs, *, jobs: int | None = None) -> "DataFrame":

@@ -1,7 +1,9 @@
 """What users are told when something is wrong: where, what, and what to do."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class UcxnError(Exception):
@@ -23,8 +25,34 @@ class UcxnWarning(UserWarning):
     """Something that is allowed but probably not meant."""
 
 
+_collected: ContextVar[dict[str, object] | None] = ContextVar("collected", default=None)
+
+
 def warn(problem: object) -> None:
-    warnings.warn(str(problem), UcxnWarning, stacklevel=2)
+    if (collected := _collected.get()) is None:
+        warnings.warn(str(problem), UcxnWarning, stacklevel=2)
+    else:
+        collected.setdefault(str(problem), problem)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[Iterable[object]]:
+    """Keeps them, each once, for the caller to show. Unlike `warnings.catch_warnings`, it is safe in threads."""
+    collected: dict[str, object] = {}
+    token = _collected.set(collected)
+    try:
+        yield collected.values()
+    finally:
+        _collected.reset(token)
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """For the imports of an optional part."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UcxnError(f"this needs {error.name}. In ucxn's folder, run: pip install '.[{extra}]'") from error
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

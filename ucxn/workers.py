@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -44,7 +45,7 @@ def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> It
     else:
         threads = ThreadPoolExecutor(count)
         try:
-            yield lambda source, chunk: threads.submit(job, source, chunk).result
+            yield lambda source, chunk: threads.submit(copy_context().run, job, source, chunk).result
         finally:
             threads.shutdown(cancel_futures=True)
 

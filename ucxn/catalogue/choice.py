@@ -2,22 +2,25 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ucxn.catalogue.rules import FROM_THE_CORPUS, Rule, labelling_rules
-from ucxn.catalogue.store import compiled
+from ucxn.catalogue.store import Store
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, is_language_code, language_code
 from ucxn.errors import UcxnError, did_you_mean
 from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
+from ucxn.grew.places import Document
 from ucxn.grew.syntax import Declaration, RuleSyntax
-from ucxn.layer.found import Found
-from ucxn.layer.labels import family_of, is_selected, prefixes_of
+from ucxn.layer.constructs import Construct
+from ucxn.layer.found import Found, Matches
+from ucxn.layer.labels import family_of, is_selected, prefixes_of, split_names
 
 BUILTIN = "builtin"
 UNIVERSAL, COMMON = "universal", "common"
@@ -38,11 +41,23 @@ class RuleSet:
         return family_of(name) in self.families and is_selected(name, self.only)
 
     def find(self, graph: Graph) -> Found:
-        found = Found.of(graph.batch, [matches for rule in self.rules if (matches := rule.find(graph))])
+        found = Found.of(graph.batch, [matches for _, matches in self._matches(graph)])
         if not self.only:
             return found
         selected = [number for number, text in enumerate(found.texts) if is_selected(text, self.only)]
         return found.take(np.isin(found.names, selected))
+
+    def givers(self, graph: Graph) -> dict[Construct, list[str]]:
+        """The names of the rules that give each construct."""
+        givers = defaultdict(list)
+        for rule, matches in self._matches(graph):
+            for construct in Found.of(graph.batch, [matches]).constructs():
+                if is_selected(construct.name, self.only):
+                    givers[construct].append(rule.name)
+        return dict(givers)
+
+    def _matches(self, graph: Graph) -> list[tuple[Rule, Matches]]:
+        return graph.remember(self, lambda: [(rule, found) for rule in self.rules if (found := rule.find(graph))])
 
     def _may_select(self, name: str) -> bool:
         fixed, is_open, _ = name.partition(FROM_THE_CORPUS)
@@ -53,10 +68,21 @@ class Catalogue:
     """The patterns that a command was given, or the bundled ones. Each file is parsed once."""
 
     def __init__(
-        self, patterns: Inputs = (), lang: str | None = None, only: str | Iterable[str] = (), enhanced: bool = False
+        self,
+        patterns: Inputs | Document = (),
+        lang: str | None = None,
+        only: str | Iterable[str] = (),
+        enhanced: bool = False,
     ) -> None:
-        self.paths = [_pattern_path(name) for name in as_list(patterns) or [BUILTIN]]
-        self._candidates = {file: own for path in self.paths for file, own in _files_with_languages(path).items()}
+        """A Document is the text of one pattern file, as it stands in an editor."""
+        self._draft = patterns if isinstance(patterns, Document) else None
+        self._candidates: dict[Path, str | None] = {}
+        if isinstance(patterns, Document):
+            self.paths = [Path(patterns.name)]
+            self._candidates[self.paths[0]] = None
+        else:
+            self.paths = [_pattern_path(name) for name in as_list(patterns) or [BUILTIN]]
+            self._candidates.update(pair for path in self.paths for pair in _files_with_languages(path).items())
         self.is_custom = not all(map(is_bundled, self.paths))
         self.language = language_code(lang) if lang else None
         self.only = split_names(only)
@@ -64,6 +90,7 @@ class Catalogue:
         self._parsed: dict[Path, list[RuleSyntax]] = {}
         self._included: dict[Path, tuple[Declaration, ...]] = {}
         self._lexicons: dict[Path, Lexicon] = {}
+        self._store = Store()
         self._sets: dict[str | None, RuleSet] = {}
 
     def assign(self, sources: Sequence[Source]) -> dict[Source, RuleSet]:
@@ -80,22 +107,22 @@ class Catalogue:
 
     def for_language(self, language: str | None) -> RuleSet:
         if language not in self._sets:
-            files = self._files(language)
-            bundled = [file for file in files if is_bundled(file)]
-            rules = [rule for file in files if file not in bundled for rule in self.load(file, language)]
-            if bundled:
-                key = bundled, language
-                rules += compiled(key, lambda: [rule for file in bundled for rule in self.load(file, language)])
-            self._sets[language] = RuleSet(rules, self.only)
+            self._sets[language] = RuleSet(self._compiled(self._files(language), language), self.only)
         return self._sets[language]
+
+    def universal_families(self, language: str | None) -> set[str]:
+        """The families that a language has from universal files alone."""
+        rules = self.for_language(language).rules
+        own = RuleSet(rule for rule in rules if self._candidates[rule.loaded_from] != UNIVERSAL)
+        return self.for_language(language).families - own.families
 
     def load(self, file: Path, language: str | None) -> list[Rule]:
         from ucxn.grew.rulefiles import read_rules  # stored rules need no parser
 
         if file not in self._parsed:
-            self._parsed[file] = labelling_rules(read_rules(file, self._included))
+            self._parsed[file] = labelling_rules(read_rules(self._draft or Document.read(file), self._included))
         enhanced = self.enhanced and not is_bundled(file)  # those are written for the tree, and more edges mislead them
-        rules = (Rule(syntax, language, enhanced, self._lexicons) for syntax in self._parsed[file])
+        rules = (Rule(syntax, file, language, enhanced, self._lexicons) for syntax in self._parsed[file])
         return [rule for rule in rules if rule.can_match]
 
     def files(self) -> list[tuple[Path, str | None]]:
@@ -112,7 +139,7 @@ class Catalogue:
         """The pattern files and lexicons in use."""
         rules = self.rules_in_use()
         lexicons = (Path(lexicon.name) for rule in rules for lexicon in rule.lexicons.values())
-        return list({*self._parsed, *(rule.file for rule in rules), *lexicons})
+        return list({*self._parsed, *self._included, *self._lexicons, *(rule.file for rule in rules), *lexicons})
 
     def signature(self) -> str:
         """A short hash of the rules and lexicons that have been used."""
@@ -128,12 +155,29 @@ class Catalogue:
         if not absent:
             return
         everything = Catalogue([*self.paths, BUILTIN], enhanced=self.enhanced)
-        rules = [*loaded, *(rule for file, own in everything.files() for rule in everything.load(file, own or "und"))]
-        known = prefixes_of(name for rule in rules for name in rule.names)
+        known = prefixes_of(name for rule in loaded for name in rule.names)
         for name in absent:
-            if name not in known:
+            # The bundled files are many, so those of the family come first, and of the others one for each family.
+            stem = file_stem(family_of(name))
+            files = {(f if f.stem == stem or not is_bundled(f) else f.stem): (f, own) for f, own in everything.files()}
+            for file, language in sorted(files.values(), key=lambda pair: pair[0].stem != stem):
+                known |= prefixes_of(own for rule in everything.load(file, language or "und") for own in rule.names)
+                if name in known:
+                    break
+            else:
                 advice = did_you_mean(name, known) or " `ucxn list` shows the bundled names, and -p loads your own."
                 raise UcxnError(f"no pattern defines {name}.{advice}")
+
+    def _compiled(self, files: list[Path], language: str | None) -> list[Rule]:
+        bundled = [file for file in files if is_bundled(file) and not self._draft]
+        rules = [rule for file in files if file not in bundled for rule in self.load(file, language)]
+        if not bundled:
+            return rules
+
+        def build() -> list[Rule]:
+            return [rule for file in bundled for rule in self.load(file, language)]
+
+        return rules + self._store.compiled((bundled, language), build)
 
     def _files(self, language: str | None) -> list[Path]:
         """A language's own file takes the place of the universal one of that name."""
@@ -148,11 +192,6 @@ class Catalogue:
     def _is_wanted(self, file: Path) -> bool:
         """A bundled file is named after its one family, so --only need not parse the others."""
         return not self.only or not is_bundled(file) or file.stem in (file_stem(family_of(name)) for name in self.only)
-
-
-def split_names(names: str | Iterable[str]) -> list[str]:
-    texts = [names] if isinstance(names, str) else names
-    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
 
 
 def file_stem(family: str) -> str:

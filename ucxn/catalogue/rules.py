@@ -71,7 +71,10 @@ class Template:
 
 
 class Rule:
-    def __init__(self, syntax: RuleSyntax, language: str | None, enhanced: bool, files: dict[Path, Lexicon]) -> None:
+    def __init__(
+        self, syntax: RuleSyntax, loaded_from: Path, language: str | None, enhanced: bool, files: dict[Path, Lexicon]
+    ) -> None:
+        self.loaded_from = loaded_from  # `file`, or the one that includes it
         self.name, self.place, self.file = syntax.name, syntax.place, Path(syntax.place.document.name)
         self.lexicons = {source.name: read_lexicon(source, files) for source in syntax.lexicons}
         read = {item.owner for command in syntax.assignments for item in command.items if isinstance(item, Ref)}

@@ -6,6 +6,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,33 +17,31 @@ from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.output import replacing
 from ucxn.errors import UcxnError
 
-MOST_ENTRIES = 200
+MOST_ENTRIES = 600  # a whole UD release needs one for each language
 
 
-def compiled(key: object, build: Callable[[], list[Rule]]) -> list[Rule]:
-    """What `build` gave for this key, unless a pattern or the code has changed since. Any trouble just rebuilds."""
-    folder = cache_folder()
-    if folder is None:
-        return build()
-    code = Path(__file__).parents[1]
-    files = (
-        Path(parent, name)
-        for top in (code, data_folder("patterns"))
-        for parent, _, names in os.walk(top)
-        for name in names
-    )
-    inputs = (path for path in files if path.suffix in (".py", ".lark", ".grs", ".tsv"))
-    stamps = sorted((str(path), (status := path.stat()).st_mtime_ns, status.st_size) for path in inputs)
-    path = (
-        folder / f"{hashlib.sha256(repr((key, stamps, sys.version, np.__version__)).encode()).hexdigest()[:32]}.pickle"
-    )
-    with suppress(Exception):
-        stored: list[Rule] = pickle.loads(path.read_bytes())
-        return stored
-    rules = build()
-    with suppress(OSError, UcxnError):
-        for old in sorted(folder.glob("*.pickle"), key=lambda entry: -entry.stat().st_mtime)[MOST_ENTRIES:]:
-            old.unlink()
-        with replacing(path) as stream:
-            pickle.dump(rules, stream)
-    return rules
+class Store:
+    def compiled(self, key: object, build: Callable[[], list[Rule]]) -> list[Rule]:
+        """What `build` gave for this key, unless a pattern or the code has changed since. Any trouble just rebuilds."""
+        folder = cache_folder()
+        if folder is None:
+            return build()
+        path = folder / f"{hashlib.sha256(repr((key, self._stamp)).encode()).hexdigest()[:32]}.pickle"
+        with suppress(Exception):
+            stored: list[Rule] = pickle.loads(path.read_bytes())
+            return stored
+        rules = build()
+        with suppress(OSError, UcxnError):
+            for old in sorted(folder.glob("*.pickle"), key=lambda entry: -entry.stat().st_mtime)[MOST_ENTRIES:]:
+                old.unlink()
+            with replacing(path) as stream:
+                pickle.dump(rules, stream)
+        return rules
+
+    @cached_property
+    def _stamp(self) -> str:
+        tops = Path(__file__).parents[1], data_folder("patterns")
+        files = (f"{parent}/{name}" for top in tops for parent, _, names in os.walk(top) for name in names)
+        inputs = (file for file in files if file.endswith((".py", ".lark", ".grs", ".tsv")))
+        stamps = sorted((file, (status := os.stat(file)).st_mtime_ns, status.st_size) for file in inputs)  # noqa: PTH116
+        return hashlib.sha256(repr((stamps, sys.version, np.__version__)).encode()).hexdigest()

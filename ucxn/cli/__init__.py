@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from ucxn.cli import authoring, corpus
+from ucxn.cli import authoring, corpus, getting, results
 from ucxn.errors import UcxnError, UcxnWarning
 from ucxn.render.text import printable
 from ucxn.tuning import keep_freed_memory
@@ -26,7 +26,7 @@ def commands() -> None:
     """
 
 
-for _command in (*corpus.COMMANDS, *authoring.COMMANDS):
+for _command in (*corpus.COMMANDS, *results.COMMANDS, *getting.COMMANDS, *authoring.COMMANDS):
     commands.add_command(_command)
 
 

@@ -114,4 +114,22 @@ def list_constructions(form: str, **matching: Any) -> None:
         shared.show_table(listing.as_table(entries), form)
 
 
-COMMANDS = (explain, test, new, example, list_constructions)
+@click.command()
+@shared.inputs
+@click.option("--decisions", metavar="FILE", help="The TSV that keeps the verdicts. It is made if need be.")
+@click.option("--reviewer", metavar="NAME", help="[default: your login name]")
+@shared.seed
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
+@shared.matching
+@shared.jobs
+def serve(inputs: tuple[str, ...], **options: Any) -> None:
+    """Open a local page for writing patterns and reviewing hits. It prints its address.
+
+    The editor opens, and saves, the first pattern file given with -p.
+    """
+    from ucxn import api
+
+    api.serve(inputs, **options)
+
+
+COMMANDS = (explain, test, new, example, list_constructions, serve)

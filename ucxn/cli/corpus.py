@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import click
@@ -19,6 +18,7 @@ from ucxn.render.text import printable
 @click.option("--in-place", is_flag=True, help="Change the inputs themselves.")
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
 @click.option("--replace", is_flag=True, help="Redo the families that the patterns define. Other labels stay.")
+@shared.decisions
 @shared.matching
 @shared.jobs
 def annotate(
@@ -27,6 +27,7 @@ def annotate(
     in_place: bool,
     check: bool,
     replace: bool,
+    decisions: tuple[str, ...],
     jobs: int | None,
     **matching: Any,
 ) -> int:
@@ -36,14 +37,14 @@ def annotate(
     """
     from ucxn.catalogue.choice import Catalogue
     from ucxn.corpus.sources import open_sources
-    from ucxn.render.counts import summary_lines
+    from ucxn.render.summary import summary_lines
     from ucxn.verbs import annotate as verb
     from ucxn.verbs.finding import Finder
 
     to_stdout = output == "-" or (output is None and not in_place and not check)
     has_bar = not (to_stdout and sys.stdout.isatty())
     with open_sources(inputs) as sources, shared.runner_with_progress(jobs, has_bar) as runner:
-        finder = Finder(sources, Catalogue(**matching), runner)
+        finder = Finder(sources, Catalogue(**matching), runner, decisions)
         summary = verb.annotate(finder, sys.stdout.buffer if to_stdout else output, in_place, check, replace)
     shared.note(*summary_lines(summary, check))
     return int(check and bool(summary.changed))
@@ -57,7 +58,7 @@ def annotate(
 @shared.formats("jsonl", "csv", "conllu")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Show the first N hits, or rows of --by.")
 @click.option("--sample", type=click.IntRange(0), metavar="N", help="Show N hits drawn at random.")
-@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same sample.")
+@shared.seed
 @click.option("--annotate", is_flag=True, help="Find a named construction with the patterns, not in the files' layer.")
 @shared.matching
 @shared.jobs
@@ -115,53 +116,6 @@ def search(
 
 @click.command()
 @shared.inputs
-@click.option("--annotate", is_flag=True, help="Count what `annotate --replace` would leave, and write no corpus.")
-@click.option("--by", type=click.Choice(["treebank", "language"]), default="treebank", show_default=True)
-@shared.level
-@click.option("--format", "form", type=click.Choice(["text", "csv"]), help="[default: text, or csv for -o NAME.csv]")
-@click.option("-o", "--output", metavar="FILE", help="Write the table there.")
-@shared.matching
-@shared.jobs
-def report(
-    inputs: tuple[str, ...],
-    annotate: bool,
-    by: str,
-    level: str,
-    form: str | None,
-    output: str | None,
-    jobs: int | None,
-    **matching: Any,
-) -> None:
-    """Count constructs by treebank or language."""
-    import io
-
-    from ucxn.catalogue.choice import Catalogue
-    from ucxn.corpus.output import check_not_inputs, replacing
-    from ucxn.corpus.sources import open_sources
-    from ucxn.render.counts import report_lines
-    from ucxn.render.tables import write_csv
-    from ucxn.verbs import report as verb
-
-    if form is None and output and not output.lower().endswith((".csv", ".txt")):
-        raise click.UsageError("-o takes a name that ends in .csv or .txt, or else give --format.")
-    with open_sources(inputs) as sources, shared.runner_with_progress(jobs) as runner:
-        catalogue = Catalogue(**matching)
-        result = verb.report(sources, catalogue, annotate, by, level, runner)
-    text = io.StringIO()
-    if form == "csv" or (form is None and output and output.lower().endswith(".csv")):
-        write_csv(result.table, text)
-    else:
-        text.writelines(line + "\n" for line in report_lines(result, shared.width()))
-    if output:
-        check_not_inputs([Path(output)], sources, catalogue.files_read())
-        with replacing(Path(output)) as stream:
-            stream.write(text.getvalue().encode())
-    else:
-        sys.stdout.write(text.getvalue())
-
-
-@click.command()
-@shared.inputs
 @click.option("--errors-only", is_flag=True, help="Count the warnings, but do not list them.")
 @shared.formats("csv", "jsonl")
 @shared.jobs
@@ -215,4 +169,4 @@ def diff(
     return int(bool(comparison.differing))
 
 
-COMMANDS = (annotate, search, report, validate, diff)
+COMMANDS = (annotate, search, validate, diff)

@@ -3,14 +3,17 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from ucxn.render.formats import Destination
     from ucxn.run import Runner
+    from ucxn.verbs.census import Census
     from ucxn.verbs.tables import Table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -27,6 +30,8 @@ patterns = click.option(
 lang = click.option("--lang", metavar="CODE", help="The language, if file and folder names do not tell it.")
 only = click.option("--only", multiple=True, metavar="NAME,...", help="Only these families, or longer prefixes.")
 enhanced = click.option("--enhanced", is_flag=True, help="Match on the enhanced graph too, with its empty nodes.")
+decisions = click.option("--decisions", multiple=True, metavar="FILE", help="Apply reviewers' decisions. Repeatable.")
+seed = click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same sample.")
 level = click.option("--level", type=click.Choice(["family", "name"]), default="family", show_default=True)
 
 
@@ -37,6 +42,18 @@ def formats(*names: str) -> Callable[[Command], Command]:
 def matching(command: Command) -> Command:
     """The options that make a Catalogue, under the names of its parameters."""
     return patterns(lang(only(enhanced(command))))
+
+
+def census(command: Command) -> Command:
+    """The options of `open_census`."""
+    text = "Use what `annotate --replace` would leave, not the files' layer. No corpus is written."
+    return click.option("--annotate", is_flag=True, help=text)(decisions(matching(jobs(command))))
+
+
+def destination(names: Sequence[str]) -> Callable[[Command], Command]:
+    form = click.option("--format", "form", type=click.Choice(names), help=f"[default: by -o, else {names[0]}]")
+    output = click.option("-o", "--output", metavar="FILE", help="Write there. The extension picks the format.")
+    return lambda command: form(output(command))
 
 
 def one_sentence(command: Command) -> Command:
@@ -69,26 +86,62 @@ def note(*lines: str) -> None:
     click.echo("\n".join(lines), err=True)
 
 
-def show_table(table: "Table", form: str) -> None:
-    from ucxn.render import tables
+def chosen_destination(output: str | None, form: str | None, allowed: Sequence[str]) -> "Destination":
+    from ucxn.render.formats import Destination
 
-    if form == "text":
-        show(tables.text_lines(table, width()))
-    else:
-        {"csv": tables.write_csv, "jsonl": tables.write_jsonl}[form](table, sys.stdout)
+    sys.stdout.flush()
+    return Destination.of(sys.stdout.buffer if output in (None, "-") else str(output), form, allowed, width())
+
+
+def show_table(table: "Table", form: str) -> None:
+    chosen_destination(None, form, [form]).write_table(table)
+
+
+@contextmanager
+def progress_bar(wanted: bool = True) -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function of a label, the work done, and all the work or 0."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda label, done, total: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    # Refreshed by hand, because a thread of its own would rule out forked workers.
+    options = {"transient": True, "auto_refresh": False, "redirect_stdout": sys.stdout.isatty()}
+    with Progress(console=Console(stderr=True), **options) as bar:  # type: ignore[arg-type]
+        task = bar.add_task("", total=None)
+
+        def update(label: str, done: int, total: int) -> None:
+            text = escape(label) + f" {done >> 20:,} MB" * (not total and done > 1 << 20)
+            bar.update(task, description=text, completed=done, total=total or None, refresh=True)
+
+        yield update
 
 
 @contextmanager
 def runner_with_progress(jobs: int | None, wanted: bool = True) -> Iterator["Runner"]:
     from ucxn.run import Runner
 
-    if not (wanted and sys.stderr.isatty()):
-        yield Runner(jobs)
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+    with progress_bar(wanted) as progress:
+        yield Runner(jobs, partial(progress, "Reading"))
 
-    # Refreshed by hand, because a thread of its own would rule out forked workers.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False) as bar:
-        task = bar.add_task("Reading", total=None)
-        yield Runner(jobs, lambda done, total: bar.update(task, completed=done, total=total or None, refresh=True))
+
+@contextmanager
+def open_census(
+    to: "Destination",
+    inputs: Sequence[str],
+    annotate: bool,
+    jobs: int | None,
+    decisions: Sequence[str] = (),
+    has_bar: bool = True,
+    **matching: Any,
+) -> Iterator["Census"]:
+    from ucxn.catalogue.choice import Catalogue
+    from ucxn.corpus.sources import open_sources
+    from ucxn.verbs.census import Census
+
+    with open_sources(inputs) as sources, runner_with_progress(jobs, has_bar) as runner:
+        opened = Census(sources, Catalogue(**matching), runner, annotate, decisions)
+        to.check(sources, opened.files_read())
+        yield opened

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from ucxn.corpus.arrays import ALL, Ints, Rows
+from ucxn.corpus.arrays import ALL, Ints, Ranges, Rows
 from ucxn.corpus.chunks import Chunk, Patch
 from ucxn.corpus.columns import Column, Value, Vocabulary
 from ucxn.corpus.lines import BLANK, COMMENT, NOT_A_NUMBER, TOKEN, Lines
@@ -97,6 +98,15 @@ class Batch:
     def exact(self, name: str, nodes: Ints) -> list[str]:
         """A column's text at the nodes, just as it is written."""
         return self.lines.exact(self._fields_of(name, nodes)).tolist()  # type: ignore[return-value]
+
+    def forms_of(self, sentences: Ints) -> list[list[str]]:
+        """The forms of each sentence's words."""
+        starts = self.roots.take(sentences)
+        rows, nodes = Ranges(starts, self.ends.take(sentences) - starts).expand()
+        is_word = self.ids.take(nodes) > 0
+        forms = list(map(str, self.column("FORM", nodes[is_word]).tolist()))
+        ends = np.bincount(rows[is_word], minlength=len(sentences)).cumsum().tolist()
+        return [forms[start:end] for start, end in pairwise([0, *ends])]
 
     def id_texts(self, nodes: Ints) -> list[str]:
         """The nodes' IDs as CoNLL-U writes them."""

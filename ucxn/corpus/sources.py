@@ -123,6 +123,17 @@ def _members(path: Path, archives: ExitStack) -> Iterator[Source]:
             yield Source(f"{path}/{member}", PurePath(member), open_stored, size, container=path)
 
 
+def read_text(path: Path) -> str:
+    """A small file that someone wrote, with LF for its line ends."""
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
+    except UnicodeDecodeError as error:
+        cause = f"byte 0x{error.object[error.start]:02X} is not UTF-8. Save the file as UTF-8."
+        raise UcxnError(cause, str(path), error.object.count(b"\n", 0, error.start) + 1) from None
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Names the file when reading it fails."""

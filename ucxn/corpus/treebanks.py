@@ -11,6 +11,7 @@ from ucxn.errors import UcxnError, did_you_mean, warn
 
 UD_FILE = re.compile(r"(?P<code>(?P<language>[a-z]{2,3})_(?P<name>[a-z0-9]+))(?P<ud>-ud\b)?")
 UD_FOLDER = re.compile(r"UD_(?P<language>[A-Za-z_]+)-[A-Za-z0-9]+")
+SPLIT = re.compile(r"(?:^|[-_.])(train|dev|test)[-_.]")
 
 
 class Treebank(NamedTuple):
@@ -33,14 +34,28 @@ def language_name(code: str) -> str:
     return _table("languages.tsv").get(code, {}).get("name", code)
 
 
+def language_family(code: str) -> str:
+    return _table("languages.tsv").get(code, {}).get("family", "unknown")
+
+
+def split_of(source: Source) -> str | None:
+    """train, dev or test, if the file's name says so."""
+    match = SPLIT.search(source.relative.name)
+    return match[1] if match else None
+
+
 def is_language_code(text: str) -> bool:
     return text in _table("languages.tsv")
 
 
-def language_code(language: str) -> str:
+def known_language(language: str) -> str | None:
     """UD's code for a language given by code, ISO 639-3 code or name."""
-    code = _language_codes().get(language.lower().replace("_", " "))
-    if code:
+    return _language_codes().get(language.lower().replace("_", " "))
+
+
+def language_code(language: str) -> str:
+    """Also for a code that UD does not have yet."""
+    if code := known_language(language):
         return code
     if not re.fullmatch("[a-z]{2,3}", language):
         names = [row["name"] for row in _table("languages.tsv").values()]
@@ -53,7 +68,7 @@ def identify(source: Source, language: str | None = None) -> Treebank:
     """The source's treebank. A language code that is given wins over what the names suggest."""
     path = source.path.absolute() if source.path else PurePath(source.name)
     folder = next(filter(None, (UD_FOLDER.match(parent.name) for parent in path.parents)), None)
-    folder_language = _language_codes().get(folder["language"].lower().replace("_", " ")) if folder else None
+    folder_language = known_language(folder["language"]) if folder else None
     file = UD_FILE.match(path.name)
     if file and (known := _table("treebanks.tsv").get(file["code"])):
         return Treebank(known["name"], language or known["language"])

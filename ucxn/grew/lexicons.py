@@ -9,6 +9,7 @@ import numpy as np
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.columns import Column
 from ucxn.errors import UcxnError, counted, warn
+from ucxn.grew.confinement import check_file
 from ucxn.grew.places import Document
 from ucxn.grew.syntax import LexiconSource
 
@@ -28,6 +29,7 @@ def read_lexicon(source: LexiconSource, files: dict[Path, Lexicon]) -> Lexicon:
         return _parse(lines, document.name, source.place.line + 1)
     path = Path(document.name).parent / source.file
     if path not in files:
+        check_file(path, source.place)
         if not path.is_file():
             raise source.place.error(f"there is no lexicon {path}. Its path is relative to the file of the rule.")
         files[path] = _parse(Document.read(path).text.split("\n"), str(path), 1)

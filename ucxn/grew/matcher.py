@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ucxn.grew.candidates import candidates, guessed_share, sentences_of, shares
+from ucxn.grew.confinement import check_work
 from ucxn.grew.constraints import Constraint, Query
 from ucxn.grew.graph import Graph
 from ucxn.grew.operands import SENTENCE, Table
@@ -35,11 +36,14 @@ class Matcher:
         start = self._starts[is_guessed]
         table = _starting_table(graph, start)
         if not len(table[SENTENCE]):
-            return iter(())
+            return
         if is_guessed not in self._plans:
             merge = graph.enhanced and self.reported.issuperset(self.query.nodes)
             self._plans[is_guessed] = self._planner.plan(start, self.reported, merge, share)
-        return Search(graph, self.place).run(self._plans[is_guessed], table)
+        matches = 0
+        for piece in Search(graph, self.place).run(self._plans[is_guessed], table):
+            check_work(self.place, matches := matches + len(piece[SENTENCE]))
+            yield piece
 
 
 def _starting_table(graph: Graph, start: Constraint | None) -> Table:

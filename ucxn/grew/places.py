@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ucxn.corpus.sources import read_text
 from ucxn.errors import UcxnError
 
 EXCERPT_WIDTH = 100
@@ -14,13 +15,7 @@ class Document(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        try:
-            return cls(str(path), path.read_text("utf-8-sig"))
-        except OSError as error:
-            raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
-        except UnicodeDecodeError as error:
-            cause = f"byte 0x{error.object[error.start]:02X} is not UTF-8. Save the file as UTF-8."
-            raise UcxnError(cause, str(path), error.object.count(b"\n", 0, error.start) + 1) from None
+        return cls(str(path), read_text(path))
 
 
 class Place(NamedTuple):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ucxn.corpus.arrays import Mask
 from ucxn.corpus.columns import Column, Value
+from ucxn.grew.confinement import check_work
 from ucxn.grew.places import Place
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ class _Verdicts(dict[Value, bool]):
         self._fullmatch = _compiled(pattern, ignore_case).fullmatch
 
     def __missing__(self, value: Value) -> bool:
+        check_work()
         if len(self) >= REMEMBERED_VALUES:
             self.clear()
         # The clock costs five times a match, and a short word cannot backtrack for long.

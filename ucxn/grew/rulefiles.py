@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ucxn.errors import warn
+from ucxn.grew.confinement import check_file
 from ucxn.grew.parser import parse_rule_file
 from ucxn.grew.places import Document, Place
 from ucxn.grew.syntax import Declaration, Package, RuleSyntax
@@ -12,12 +13,13 @@ from ucxn.grew.syntax import Declaration, Package, RuleSyntax
 Declarations = tuple[Declaration, ...]
 
 
-def read_rules(path: Path, included: dict[Path, Declarations]) -> list[RuleSyntax]:
+def read_rules(document: Document, included: dict[Path, Declarations]) -> list[RuleSyntax]:
     """Every rule of every package, in order, named with its packages as in `package.rule`.
 
     `included` remembers the files that are parsed already, since languages share them.
     """
-    rules = list(_rules(parse_rule_file(Document.read(path)), "", (path.resolve(),), included))
+    path = Path(document.name)
+    rules = list(_rules(parse_rule_file(document), "", (path.resolve(),), included))
     if not rules:
         warn(f"{path}: there is no rule in it")
     first: dict[str, Place] = {}
@@ -37,6 +39,7 @@ def _rules(
             yield from _rules(declaration.declarations, f"{prefix}{declaration.name}.", open_files, included)
         else:
             path = Path(declaration.place.document.name).parent / declaration.file
+            check_file(path, declaration.place)
             if not path.is_file():
                 raise declaration.place.error(f"there is no file {path}. The path is relative to this file.")
             if (real := path.resolve()) in open_files:

@@ -7,6 +7,7 @@ import numpy as np
 from ucxn.corpus.arrays import Ints, Mask, Ranges, distinct_rows, group
 from ucxn.grew import trees
 from ucxn.grew.candidates import Shares, candidates, shares
+from ucxn.grew.confinement import check_work
 from ucxn.grew.constraints import Compare, Constraint, Dominates, End, Offset
 from ucxn.grew.graph import Graph
 from ucxn.grew.operands import SENTENCE, LexiconField, Table
@@ -49,6 +50,7 @@ class Search:
 
     def run(self, steps: Sequence[Step], table: Table, settled: Mask | None = None) -> Iterator[Table]:
         """What is left after all steps, in slices, sentence by sentence. Rows of a `settled` origin are given up."""
+        check_work(self.place)
         for number, step in enumerate(steps):
             if not len(table[SENTENCE]):
                 return

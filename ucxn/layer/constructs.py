@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ucxn.corpus.batch import Batch
-from ucxn.layer.labels import CXN, Label, Pointer, read_field
+from ucxn.layer.labels import CXN, Label, Pointer, read_field, without_unit
 
 Elements = tuple[tuple[int, str], ...]  # (word, role), in order
 
@@ -21,6 +21,9 @@ class Construct(NamedTuple):
     def with_ids(self, batch: Batch) -> "Construct":
         elements = tuple((batch.ids.item(node), role) for node, role in self.elements)
         return Construct(batch.ids.item(self.anchor), self.name, elements)
+
+    def without_units(self) -> "Construct":
+        return self._replace(elements=tuple(sorted({(node, without_unit(role)) for node, role in self.elements})))
 
 
 class Layer:

@@ -57,6 +57,24 @@ class Found(NamedTuple):
         table = table[distinct_rows(list(table.T))]
         return cls(table[:, 0], table[:, 1], table[:, 2:], texts)
 
+    def plus(self, constructs: Sequence[Construct]) -> "Found":
+        """With some more, none of which it has yet."""
+        more = {text for c in constructs for text in (c.name, *(role for _, role in c.elements))}
+        texts = sorted(more.union(self.texts))
+        numbers = {text: number for number, text in enumerate(texts)}
+        renumbered = np.array([numbers[text] for text in self.texts] or [0], np.intp)
+        (count, width), widths = self.elements.shape, (len(c.elements) for c in constructs)
+        table = np.full((count + len(constructs), 2 + max([width, *widths])), NO_ELEMENT)
+        table[:count, 0], table[:count, 1] = self.anchors, renumbered.take(self.names)
+        is_element = self.elements != NO_ELEMENT
+        nodes, roles = np.divmod(self.elements[is_element], len(renumbered))
+        table[:count, 2 : 2 + width][is_element] = nodes * len(texts) + renumbered.take(roles)
+        for row, (anchor, name, elements) in zip(table[count:], constructs, strict=True):
+            keys = sorted(node * len(texts) + numbers[role] for node, role in elements)
+            row[: 2 + len(keys)] = anchor, numbers[name], *keys
+        table = table[distinct_rows(list(table.T))]
+        return Found(table[:, 0], table[:, 1], table[:, 2:], texts)
+
     def take(self, rows: Ints | Mask) -> "Found":
         return Found(self.anchors[rows], self.names[rows], self.elements[rows], self.texts)
 

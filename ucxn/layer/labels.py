@@ -39,6 +39,11 @@ def family_of(name: str) -> str:
     return name.partition("-")[0]
 
 
+def split_names(names: str | Iterable[str]) -> list[str]:
+    texts = [names] if isinstance(names, str) else names
+    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
+
+
 def is_selected(name: str, prefixes: Sequence[str]) -> bool:
     """Whether a name is one of the prefixes, or a subtype of one. With no prefixes, any name is."""
     return not prefixes or any(name == prefix or name.startswith(prefix + "-") for prefix in prefixes)

@@ -10,6 +10,7 @@ import numpy as np
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import Patch
 from ucxn.layer.constructs import Construct, Layer
+from ucxn.layer.decisions import ACCEPT, Rulings, is_reworded, outcome
 from ucxn.layer.found import Found
 from ucxn.layer.labels import CXN, ELEMENT, Edit, edit_field, family_of
 
@@ -34,14 +35,26 @@ class Tally:
 
 
 class Merge:
-    """`is_loaded` tells the names that the patterns look for. Only with `replace` do those give way to matches."""
+    """`is_loaded` tells the names that the patterns look for. Only with `replace` do those give way to matches.
 
-    def __init__(self, batch: Batch, found: Found, is_loaded: Callable[[str], bool], replace: bool) -> None:
+    Reviewers' `rulings` come before both the file and the matches.
+    """
+
+    def __init__(
+        self,
+        batch: Batch,
+        found: Found,
+        is_loaded: Callable[[str], bool],
+        replace: bool,
+        rulings: Rulings | None = None,
+    ) -> None:
         self.batch, self.layer, self.new = batch, Layer(batch), found
+        self.kept: list[Construct] = []
         self.tally = Tally(batch.sentence_count, batch.word_count)
+        self._is_loaded, self._replace, self._rulings = cache(is_loaded), replace, rulings or Rulings({})
         self._removals: dict[int, tuple[Edit, ...]] = defaultdict(tuple)
-        if self.layer.fields:
-            self._reconcile(cache(is_loaded), replace)
+        if self.layer.fields or self._rulings.decisions:
+            self._reconcile()
         self.tally.added = self.new.counts()
 
     def patch(self) -> Patch:
@@ -52,38 +65,74 @@ class Merge:
         new = map(edit_field, old, map(additions.__getitem__, nodes), map(removals.__getitem__, nodes))
         return self.batch.patch("MISC", array, list(new))
 
-    def _reconcile(self, is_loaded: Callable[[str], bool], replace: bool) -> None:
+    def _gives_way(self, name: str) -> bool:
+        return self._replace and self._is_loaded(name)
+
+    def _reconcile(self) -> None:
         layer, found = self.layer, self.new
         written = [(node, node, label.name, (CXN, label.written)) for node, label in layer.labels]
         written += [(node, anchor, p.name, (ELEMENT, p.written)) for node, anchor, p in layer.pointers]
-        rows = np.isin(found.anchors, [anchor for _, anchor, _, _ in written]).nonzero()[0]
+        anchors = [anchor for _, anchor, _, _ in written] + [c.anchor for c in self._rulings.decisions]
+        rows = np.isin(found.anchors, anchors).nonzero()[0]
         matches = found.take(rows).constructs()
+        allowed, overruled, restored = self._overrule(matches)
 
         # Whole groups are redone or left, since their constructs are numbered together.
-        settled = self._unchanged_groups(matches) if replace else set()
-        taken = set()
+        def is_redone(anchor: int, name: str) -> bool:
+            return self._gives_way(name) or (anchor, name) in overruled
+
+        taken = {(anchor, family_of(name)) for _, anchor, name, _ in written if not is_redone(anchor, name)}
+        taken |= {(c.anchor, family_of(c.name)) for c in self._staying() if (c.anchor, c.name) in overruled}
+        wanted = {c for c in allowed if self._gives_way(c.name) or (c.anchor, family_of(c.name)) not in taken}
+        present = {c.without_units() for c in wanted} if restored else set()
+        restored = [c for c in restored if c.without_units() not in present]
+        settled = self._unchanged_groups([*wanted, *restored]) if self._replace or overruled else set()
+
         for node, anchor, name, value in written:
-            if not (replace and is_loaded(name)):
-                taken.add((anchor, family_of(name)))
-            elif (anchor, name) not in settled:
+            if is_redone(anchor, name) and (anchor, name) not in settled:
                 self._removals[node] += (value,)
         is_new = np.ones(len(found.anchors), bool)
-        is_new[rows] = [
-            (anchor, name) not in settled if replace and is_loaded(name) else (anchor, family_of(name)) not in taken
-            for anchor, name, _ in matches
-        ]
-        self.new = found.take(is_new)
+        is_new[rows] = [c in wanted and c[:2] not in settled for c in matches]
+        restored = [c for c in restored if c[:2] not in settled]
+        self.new = found.take(is_new).plus(restored) if restored else found.take(is_new)
 
         exact, families = set(matches), {(anchor, family_of(name)) for anchor, name, _ in matches}
         for construct in layer.numbered.values():
             anchor, name, _ = construct
-            if replace and is_loaded(name) and (anchor, name) not in settled:
+            if is_redone(anchor, name) and (anchor, name) not in settled:
                 self.tally.removed[name] += 1
                 continue
+            self.kept.append(construct)
             self.tally.kept[name] += 1
-            if is_loaded(name) and construct not in exact:
+            if self._is_loaded(name) and construct not in exact and (anchor, name) not in overruled:
                 is_found = (anchor, family_of(name)) in families
                 (self.tally.found_otherwise if is_found else self.tally.not_found)[name] += 1
+
+    def _staying(self) -> list[Construct]:
+        """Where there are rulings, the file's constructs that neither they nor `replace` take out."""
+        old = self.layer.numbered.values() if self._rulings.decisions else ()
+        return [c for c in old if not self._gives_way(c.name) and not self._rulings.rejects(c)]
+
+    def _overrule(self, matches: list[Construct]) -> tuple[list[Construct], set[Group], list[Construct]]:
+        """The matches that the rulings allow; the groups that they change; what else those groups must have."""
+        rulings = self._rulings
+        if not rulings.decisions:
+            return matches, set(), []
+        accepted, matched = rulings.accepted(), {c.without_units() for c in matches}
+        lost = defaultdict(list)  # accepted, but no longer what the rules give
+        for construct in accepted:
+            if construct.without_units() not in matched:
+                lost[construct.anchor].append(construct)
+        allowed = [
+            match
+            for match in matches
+            if outcome(rulings.on(match)) == ACCEPT
+            or not (rulings.rejects(match) or any(is_reworded(match, other) for other in lost[match.anchor]))
+        ]
+        rejected = (c for c in self.layer.numbered.values() if rulings.rejects(c))
+        overruled = {(c.anchor, c.name) for c in (*accepted, *rejected)}
+        staying = (c for c in self._staying() if (c.anchor, c.name) in overruled)
+        return allowed, overruled, list({c.without_units(): c for c in (*accepted, *staying)}.values())
 
     def _unchanged_groups(self, matches: list[Construct]) -> set[Group]:
         """Where the file has just what the patterns find, however it numbers and orders that."""

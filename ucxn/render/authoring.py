@@ -13,7 +13,7 @@ from ucxn.render.tables import text_lines
 from ucxn.render.text import printable
 from ucxn.render.trees import tree_lines
 from ucxn.verbs.diff import UNITS, Comparison
-from ucxn.verbs.explain import Explanation
+from ucxn.verbs.explain import Explanation, Verdict
 from ucxn.verbs.listing import Entry
 from ucxn.verbs.tables import Table
 from ucxn.verbs.testing import FileResult
@@ -24,15 +24,25 @@ def _heading(sentence: Sentence) -> str:
 
 
 def explanation_lines(explanation: Explanation, enhanced: bool, most_misses: int | None) -> Iterator[str]:
-    sentence, forms = explanation.sentence, explanation.sentence.forms() | {"0": "ROOT"}
+    sentence = explanation.sentence
+    yield from (_heading(sentence), printable(sentence.text), "", *tree_lines(sentence, enhanced))
+    yield from verdict_lines(explanation, most_misses)
+    if hidden := len(explanation.verdicts) - len(_shown(explanation, most_misses)):
+        yield f"\n{counted(hidden, 'more rule')} came less near. Choose rules with --only or --rule, or give --all."
+
+
+def _shown(explanation: Explanation, most_misses: int | None) -> list[Verdict]:
+    matches = sum(bool(verdict.matches) for verdict in explanation.verdicts)
+    return explanation.verdicts[: None if most_misses is None else matches + most_misses]
+
+
+def verdict_lines(explanation: Explanation, most_misses: int | None) -> Iterator[str]:
+    forms = explanation.sentence.forms() | {"0": "ROOT"}
 
     def binding(nodes: dict[str, str]) -> str:
         return printable(", ".join(f"{name} = {word}:{forms[word]}" for name, word in nodes.items())) or "the sentence"
 
-    yield from (_heading(sentence), printable(sentence.text), "", *tree_lines(sentence, enhanced))
-    matches = sum(bool(verdict.matches) for verdict in explanation.verdicts)
-    shown = explanation.verdicts[: None if most_misses is None else matches + most_misses]
-    for verdict in shown:
+    for verdict in _shown(explanation, most_misses):
         outcome = style("match", fg="green", bold=True) if verdict.matches else style("no match", fg="red", bold=True)
         yield f"\n{outcome}  {verdict.rule}  {style(verdict.where, dim=True)}"
         yield from (f"  {binding(match)}" for match in verdict.matches)
@@ -42,8 +52,6 @@ def explanation_lines(explanation: Explanation, enhanced: bool, most_misses: int
         for where, clause, reason in verdict.obstacles:
             yield f"  line {where.rpartition(':')[2]}: {style(printable(clause), bold=True)}"
             yield f"    {printable(reason)}"
-    if hidden := len(explanation.verdicts) - len(shown):
-        yield f"\n{counted(hidden, 'more rule')} came less near. Choose rules with --only or --rule, or give --all."
     if not explanation.verdicts:
         yield "\nNo patterns apply to this language."
 

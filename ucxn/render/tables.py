@@ -1,68 +1,100 @@
-"""Tables for the terminal, for spreadsheets and for programs."""
+"""Tables as aligned text, and the arithmetic of fitting them to a width."""
 
-import csv
-import json
+import re
 from collections.abc import Iterator, Sequence
-from typing import IO
+from typing import NamedTuple
 
 from ucxn.render.text import printable
 from ucxn.verbs.tables import Cell, Table
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 GAP = 2
+DASH = "–"
+HEADING_BREAKS = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])|(?<=[-. ])")
+SHORT_HEADING = 12
 
 
-def write_csv(table: Table, out: IO[str]) -> None:
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(_spreadsheet_cell, table.columns))
-    writer.writerows(map(_spreadsheet_cell, row) for row in table.rows)
+class Grid(NamedTuple):
+    """A table whose cells are spelt out. A heading has one or more lines."""
+
+    headings: list[list[str]]
+    rows: list[list[str]]
+    is_text: list[bool]  # for each column; numbers go to the right
+
+    @classmethod
+    def of(cls, table: Table) -> "Grid":
+        rows = list(table.rows)
+        is_text = [any(isinstance(row[number], str) for row in rows) for number in range(len(table.columns))]
+        return cls(
+            [[printable(heading)] for heading in table.columns], [list(map(shown, row)) for row in rows], is_text
+        )
+
+    def widths(self) -> list[int]:
+        from rich.cells import cell_len  # rich's own tables take seconds for a few thousand rows
+
+        columns = zip(self.headings, *([[cell] for cell in row] for row in self.rows), strict=True)
+        return [max(cell_len(line) for cell in column for line in cell) for column in columns]
+
+    def transposed(self) -> "Grid":
+        first, *rows = map(list, zip(["".join(lines) for lines in self.headings], *self.rows, strict=True))
+        return Grid([[""], *([heading] for heading in first[1:])], rows, [True] + [False] * (len(first) - 1))
+
+    def wrapped(self, width: int = SHORT_HEADING) -> "Grid":
+        """With long headings on several lines."""
+        return self._replace(headings=[_wrapped("".join(lines), width) for lines in self.headings])
+
+    def parts(self, width: int) -> list["Grid"]:
+        """A grid wider than that is cut into parts that each repeat the first column."""
+        widths, parts = self.widths(), [[0]]
+        for number in range(1, len(widths)):
+            if len(parts[-1]) > 1 and sum(widths[n] + GAP for n in parts[-1]) + widths[number] > width:
+                parts.append([0])
+            parts[-1].append(number)
+        return [self._columns(numbers) for numbers in parts]
+
+    def lines(self) -> Iterator[str]:
+        from rich.cells import cell_len
+
+        widths, height = self.widths(), max(map(len, self.headings))
+        headings = zip(*([""] * (height - len(lines)) + lines for lines in self.headings), strict=True)
+        for row in (*headings, ["-" * width for width in widths], *self.rows):
+            pads = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+            cells = zip(row, pads, self.is_text, strict=True)
+            yield (" " * GAP).join(text + pad if is_text else pad + text for text, pad, is_text in cells).rstrip()
+
+    def _columns(self, numbers: Sequence[int]) -> "Grid":
+        rows = [[row[n] for n in numbers] for row in self.rows]
+        return Grid([self.headings[n] for n in numbers], rows, [self.is_text[n] for n in numbers])
 
 
-def _spreadsheet_cell(cell: Cell) -> Cell:
-    if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) and not cell[1:].isdigit() and len(cell) > 1:
-        return "'" + cell  # or a spreadsheet would run it
-    return round(cell, 4) if isinstance(cell, float) else cell
+def _wrapped(heading: str, width: int) -> list[str]:
+    lines = [""]
+    for piece in HEADING_BREAKS.split(heading):
+        if lines[-1] and len(lines[-1] + piece) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
-def write_jsonl(table: Table, out: IO[str]) -> None:
-    for row in table.rows:
-        out.write(json.dumps(dict(zip(table.columns, row, strict=True)), ensure_ascii=False) + "\n")
-
-
-def transposed(table: Table) -> Table:
-    columns, *rows = zip(table.columns, *table.rows, strict=True)
-    return Table(["", *map(str, columns[1:])], rows)
+def grid_lines(grids: Sequence[Grid]) -> Iterator[str]:
+    for number, grid in enumerate(grids):
+        yield from [""] * bool(number)
+        yield from grid.lines()
 
 
 def text_lines(table: Table, width: int) -> Iterator[str]:
-    """Aligned columns. A table wider than `width` is cut into parts that each repeat the first column."""
-    from rich.cells import cell_len  # rich's own tables take seconds for a few thousand rows
-
-    rows = list(table.rows)
-    columns = []
-    for number, heading in enumerate(table.columns):
-        texts = [printable(heading), *(_shown(row[number]) for row in rows)]
-        size = max(map(cell_len, texts))
-        texts.insert(1, "-" * size)
-        is_text = any(isinstance(row[number], str) for row in rows)
-        pads = (" " * (size - cell_len(text)) for text in texts)
-        columns.append([text + pad if is_text else pad + text for text, pad in zip(texts, pads, strict=True)])
-    for number, part in enumerate(_parts(columns, width)):
-        yield from [""] * bool(number)
-        yield from ((" " * GAP).join(cells).rstrip() for cells in zip(*part, strict=True))
+    return grid_lines(Grid.of(table).parts(width))
 
 
-def _parts(columns: list[list[str]], width: int) -> Iterator[Sequence[list[str]]]:
-    part = columns[:1]
-    for column in columns[1:]:
-        if len(part) > 1 and sum(len(cells[1]) + GAP for cells in part) + len(column[1]) > width:
-            yield part
-            part = columns[:1]
-        part.append(column)
-    yield part
-
-
-def _shown(cell: Cell) -> str:
+def shown(cell: Cell) -> str:
     if isinstance(cell, str):
         return printable(cell)
-    return "–" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else f"{cell:,}"
+    if isinstance(cell, float):
+        return f"{cell:.3f}" if abs(cell) < 10 else f"{cell:,.1f}"
+    return DASH if cell is None else f"{cell:,}"
+
+
+def rounded(number: float) -> str:
+    """To about three digits, and never to a false 0."""
+    if number >= 99.95 or not number:
+        return f"{number:,.0f}"
+    return f"{number:.1f}" if number >= 1 else f"{number:.{1 - int(f'{number:e}'.partition('e')[2])}f}"

@@ -61,7 +61,7 @@ def _destinations(
                 raise UcxnError("only a file on disk can be changed in place. Use -o.", source.name)
         return [replacing(source.path, durable=True) for source in sources if source.path]
     if isinstance(output, str | os.PathLike):
-        return [replacing(path) for path in output_paths(sources, output, finder.catalogue.files_read())]
+        return [replacing(path) for path in output_paths(sources, output, finder.files_read())]
     if output is not None:
         if len(sources) > 1 or sources[0].container:
             raise UcxnError("a folder, an archive or several files need a place to go. Use -o FOLDER or --in-place.")

@@ -6,7 +6,6 @@ from contextlib import closing
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from ucxn.catalogue.choice import split_names
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.sentences import Sentence
@@ -14,7 +13,7 @@ from ucxn.corpus.sources import Inputs, Source, open_sources
 from ucxn.errors import UcxnError
 from ucxn.layer.compare import Difference, differences
 from ucxn.layer.constructs import Construct, Layer, by_sentence, describe
-from ucxn.layer.labels import grouping, is_selected, warn_of_absent, without_unit
+from ucxn.layer.labels import grouping, is_selected, split_names, warn_of_absent, without_unit
 from ucxn.run import Runner
 from ucxn.verbs.tables import Cell, Table
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from ucxn.catalogue.choice import Catalogue, is_bundled
 from ucxn.catalogue.lint import rule_slips
 from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.corpus.chunks import CHUNK_BYTES, Chunk
-from ucxn.corpus.sources import Source
+from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, language_name
 from ucxn.errors import warn
 from ucxn.grew.graph import Graph
+from ucxn.layer.decisions import Decisions, Rulings
 from ucxn.layer.merge import Merge
+from ucxn.layer.sheets import read_decisions
 from ucxn.run import Results, Runner
 
 Result = TypeVar("Result")
@@ -48,15 +51,23 @@ def map_graphs(
 
 
 class Finder:
-    def __init__(self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner) -> None:
+    def __init__(self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner, decisions: Inputs = ()) -> None:
         self.sources, self.catalogue, self.runner = sources, catalogue, runner
+        self.decisions = read_decisions(decisions, catalogue.only) if as_list(decisions) else None
         self.rules = catalogue.assign(sources)
-        self.custom_rules = [rule for rule in catalogue.rules_in_use() if not is_bundled(rule.file)]
+        self.custom_rules = [rule for rule in catalogue.rules_in_use() if not is_bundled(rule.loaded_from)]
 
     def map(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
         doubts = Doubts(rule_slips(self.custom_rules))
         chunk_bytes = LARGE_CHUNK_BYTES if len(self.catalogue.rules_in_use()) >= MANY_RULES else CHUNK_BYTES
-        return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner, chunk_bytes)
+
+        def run(job: Callable[[Source, Graph], Any]) -> Results[Any]:
+            return map_graphs(job, self.sources, self.catalogue.enhanced, doubts, self.runner, chunk_bytes)
+
+        return run(job) if self.decisions is None else with_decisions(run, job, self.decisions, self.sources)
+
+    def files_read(self) -> list[Path]:
+        return [*self.catalogue.files_read(), *map(Path, self.decisions.files if self.decisions else ())]
 
     def languages_without_patterns(self) -> list[str]:
         idle = (source for source in self.sources if not self.rules[source].rules)
@@ -65,4 +76,32 @@ class Finder:
 
     def merge(self, source: Source, graph: Graph, replace: bool) -> Merge:
         rules = self.rules[source]
-        return Merge(graph.batch, rules.find(graph), rules.looks_for, replace)
+        rulings = rulings_in(self.decisions, source, graph) if self.decisions else None
+        return Merge(graph.batch, rules.find(graph), rules.looks_for, replace, rulings)
+
+
+def rulings_in(decisions: Decisions, source: Source, graph: Graph) -> Rulings:
+    return graph.remember(decisions, lambda: decisions.locate(graph.batch, identify(source).name))
+
+
+def with_decisions(
+    run: Callable[[Callable[[Source, Graph], Any]], Results[Any]],
+    job: Callable[[Source, Graph], Result],
+    decisions: Decisions,
+    sources: Sequence[Source],
+) -> Results[Result]:
+    """Runs a job, and at the end warns of the decisions that fitted no sentence."""
+
+    def tracked_job(source: Source, graph: Graph) -> tuple[Result, frozenset[int], frozenset[int]]:
+        rulings = rulings_in(decisions, source, graph)
+        return job(source, graph), rulings.placed, rulings.changed
+
+    placed: set[int] = set()
+    changed: set[int] = set()
+    with closing(run(tracked_job)) as results:
+        for source, chunk, (result, newly_placed, newly_changed) in results:
+            placed |= newly_placed
+            changed |= newly_changed
+            if chunk.is_last and source is sources[-1]:
+                decisions.warn_of_unused(placed, changed)
+            yield source, chunk, result

@@ -2,7 +2,7 @@
 
 import heapq
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
@@ -44,6 +44,14 @@ class Hit(NamedTuple):
     def nodes(self) -> dict[str, str]:
         return dict(zip(self.names, self.ids, strict=True))
 
+    def labels(self) -> dict[int, list[str]]:
+        """The names of each matched word, by ID."""
+        labels = defaultdict(list)
+        for name, word in zip(self.names, self.ids, strict=True):
+            if word.isdigit():
+                labels[int(word)].append("anchor" if name == ANCHOR else name)
+        return dict(labels)
+
 
 class Page(NamedTuple):
     """Some hits, as columns, which pass between processes far faster than objects."""
@@ -83,20 +91,23 @@ class Choice:
         self.limit, self.sample, self.seed = limit, sample, seed
 
     def among(self, source: Source, batch: Batch, sentences: Ints) -> tuple[Ints, list[int]]:
-        """Those of a page's hits that could be chosen, and their lots.
-
-        A lot depends only on the seed and on where the hit is, and so not on chunks or workers.
-        """
-        rows = np.arange(len(sentences))
+        """Those of a page's hits that could be chosen, and their lots."""
         if self.sample is None:
-            return rows[: self.limit], []
-        ranks = rows - np.maximum.accumulate(rows * starts_of_runs([sentences]))
-        lots = np.full(len(rows), self.seed % (1 << 64), np.uint64)
-        file = np.array([zlib.crc32(source.relative.as_posix().encode(errors="replace"))])
-        for part in (file, batch.sentence_lines(sentences), ranks):
-            lots = _mixed(_mixed(lots) + part.astype(np.uint64))
+            return np.arange(len(sentences))[: self.limit], []
+        lots = lots_by_place(self.seed, source, batch, sentences)
         rows = np.sort(lots.argsort(kind="stable")[: self.sample])
         return rows, lots.take(rows).tolist()
+
+
+def lots_by_place(seed: int, source: Source, batch: Batch, sentences: Ints) -> NDArray[np.uint64]:
+    """A random number for each hit. It depends only on the seed and on where the hit is, not on chunks or workers."""
+    rows = np.arange(len(sentences))
+    ranks = rows - np.maximum.accumulate(rows * starts_of_runs([sentences]))
+    lots = np.full(len(rows), seed % (1 << 64), np.uint64)
+    file = np.array([zlib.crc32(source.relative.as_posix().encode(errors="replace"))])
+    for part in (file, batch.sentence_lines(sentences), ranks):
+        lots = _mixed(_mixed(lots) + part.astype(np.uint64))
+    return lots
 
 
 def _mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:

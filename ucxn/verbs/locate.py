@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,6 +21,13 @@ def find_sentence(inputs: Inputs, sent: str | None, line: int | None, runner: Ru
         names, line = [place[1]], int(place[2])
     if (sent is None) == (line is None):
         raise UcxnError("name one sentence: with --sent ID, with --line N, or as FILE:LINE")
+    with open_sources(names) as sources:
+        return sentence_in(sources, sent, line, runner)
+
+
+def sentence_in(
+    sources: Sequence[Source], sent: str | None, line: int | None, runner: Runner
+) -> tuple[Source, Sentence]:
     wanted = unicodedata.normalize("NFC", str(sent).strip())
 
     def job(source: Source, chunk: Chunk) -> list[Sentence]:
@@ -30,8 +38,7 @@ def find_sentence(inputs: Inputs, sent: str | None, line: int | None, runner: Ru
         before = [batch.sentence(n) for n in numbers[batch.sentence_lines(numbers) <= line][-1:]]
         return [sentence for sentence in before if line < sentence.line + sentence.block.count("\n")]
 
-    with open_sources(names) as sources:
-        found = [(source, sentence) for source, _, sentences in runner.map(job, sources) for sentence in sentences]
+    found = [(source, sentence) for source, _, sentences in runner.map(job, sources) for sentence in sentences]
     if not found:
         where = sources[0].name if len(sources) == 1 else ""
         if line is not None:

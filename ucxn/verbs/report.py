@@ -1,105 +1,195 @@
-"""Counting constructs by treebank or language."""
+"""Counting constructs by treebank, language, file or metadata."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
-from ucxn.catalogue.choice import Catalogue
-from ucxn.corpus.batch import Batch
-from ucxn.corpus.chunks import Chunk
+import numpy as np
+
+from ucxn.corpus.arrays import Ints, starts_of_runs
+from ucxn.corpus.columns import Column
 from ucxn.corpus.sources import Source
-from ucxn.corpus.treebanks import identify, language_name
-from ucxn.errors import UcxnError, warn
-from ucxn.layer.constructs import Layer
-from ucxn.layer.labels import grouping, is_selected, warn_of_absent
-from ucxn.layer.merge import Tally
-from ucxn.run import Runner
-from ucxn.verbs.finding import Finder
-from ucxn.verbs.tables import Cell, Table
-from ucxn.version import VERSION
+from ucxn.corpus.treebanks import identify, language_family, language_name, split_of
+from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.grew.graph import Graph
+from ucxn.grew.keys import UNDEFINED
+from ucxn.layer.labels import grouping, is_selected
+from ucxn.verbs.census import PER, Census, Extent, Present, extents, unit
+from ucxn.verbs.counts import Count, Report, Row
+from ucxn.verbs.hits import Hit, Page, lots_by_place
+from ucxn.verbs.intervals import poisson
 
-GROUPS = ("treebank", "language")
+GROUPS = ("treebank", "language", "language-family", "file", "split", "meta.KEY")
+KEPT = " (kept)"  # after the name of labels that no pattern redid, if the patterns have a column of that name
+
+
+class _Key(NamedTuple):
+    """Text that was all searched for the same constructions."""
+
+    group: str
+    source: Source
+    chosen_for: str | None  # by `parse --only`
 
 
 @dataclass
-class _Group:
-    tally: Tally = field(default_factory=Tally)
-    sought: set[str] = field(default_factory=set)  # the names that patterns looked for
+class _Part:
+    extent: Extent = field(default_factory=Extent)
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[tuple[int, Hit]]] = field(default_factory=dict)  # by name, each with its lot
+
+    def update(self, other: "_Part", most_examples: int) -> None:
+        self.extent = self.extent.plus(other.extent)
+        self.counts.update(other.counts)
+        for name, drawn in other.examples.items():
+            self.examples[name] = _luckiest([*self.examples.get(name, ()), *drawn], most_examples)
 
 
-@dataclass(frozen=True)
-class Report:
-    table: Table  # None where no pattern looked for a construction, and the files have none
-    signature: str
+def _luckiest(drawn: Iterable[tuple[int, Hit]], most: int) -> list[tuple[int, Hit]]:
+    return sorted(drawn, key=lambda pair: pair[0])[:most]
 
 
-def report(
-    sources: Sequence[Source], catalogue: Catalogue, annotate: bool, by: str, level: str, runner: Runner
-) -> Report:
-    if by not in GROUPS:
-        raise UcxnError(f"a report is by {' or '.join(GROUPS)}, not by {by}")
-    if catalogue.is_custom and not annotate:
-        raise UcxnError(
-            "patterns are used only with --annotate. Without it, the report counts the labels in the files."
-        )
+def report(census: Census, by: str, level: str, per: str | None, examples: int = 0) -> Report:
+    """Each cell gets up to that many random `examples`."""
+    if by not in GROUPS and not (by.startswith("meta.") and by[5:]):
+        raise UcxnError(f"a report is by {', '.join(GROUPS)}; not by {by}.{did_you_mean(by, GROUPS)}")
+    signature = census.signature(f"rates {unit(per)}" if per else "raw counts")
     column_of = grouping(level)
-    keys = {source: _key(source, by, catalogue.language) for source in sources}
-    groups: dict[str, _Group] = defaultdict(_Group)
-    tallies: Iterator[tuple[Source, Tally]]
-    if annotate:
-        finder = Finder(sources, catalogue, runner)
-        merged = finder.map(lambda source, graph: finder.merge(source, graph, replace=True).tally)
-        tallies = ((source, tally) for source, _, tally in merged)
-        for source, rules in finder.rules.items():
-            groups[keys[source]].sought.update(rules.names)
-    else:
-        tallies = _tallies_of_files(sources, runner)
-    for source, tally in tallies:
-        groups[keys[source]].tally.update(tally)
+    parts = _count(census, by, examples)
+    coverage = _Coverage(census, column_of)
+    grouped: dict[str, dict[_Key, _Part]] = defaultdict(dict)
+    for key, part in parts.items():
+        grouped[key.group][key] = part
+    rows = [_row(group, grouped[group], coverage, per, examples, signature) for group in sorted(grouped)]
 
-    origin = f"patterns {catalogue.signature()}" if annotate else "the files"
-    origin += " on the enhanced graph" * (annotate and catalogue.enhanced)
-    signature = f"ucxn {VERSION}; raw counts from {origin}" + f"; only {' '.join(catalogue.only)}" * bool(
-        catalogue.only
-    )
-    counts = {key: _counts(groups[key], column_of, catalogue.only) for key in sorted(groups)}
-    # Other people's lower-case labels come last.
-    columns = sorted({column for row in counts.values() for column in row}, key=lambda c: (c[:1].islower(), c.lower()))
-    rows: list[list[Cell]] = []
-    for key, row in counts.items():
-        tally = groups[key].tally
-        missing = None if annotate or not tally.kept else 0
-        rows.append([key, tally.sentences, tally.words, *(row.get(column, missing) for column in columns), signature])
-    if not annotate and (bare := [key for key in counts if not groups[key].tally.kept]):
-        warn(f"no construction layer in {', '.join(bare)}. Add --annotate to count with the patterns.")
-    elif not annotate:
-        warn_of_absent(catalogue.only, (name for group in groups.values() for name in group.tally.kept))
-    return Report(Table([by, "sentences", "words", *columns, "signature"], rows), signature)
+    if by.startswith("meta.") and grouped.keys() == {UNDEFINED}:
+        warn(f"no sentence has a comment `# {by[5:]} = ...`")
+    if per and (filters := sorted({key.chosen_for for key in parts if key.chosen_for})):
+        names = ", ".join(filters)
+        warn(f"some text was parsed with --only {names}. It enters only rates of that, and only --per sentences.")
+    columns = sorted(coverage.columns, key=lambda column: (column in coverage.others, column.lower()))
+    return Report(by, per, columns, coverage.others, rows, bool(census.finder), signature)
 
 
-def _key(source: Source, by: str, given_language: str | None) -> str:
-    treebank = identify(source, given_language)
-    if by == "treebank":
-        return treebank.name
-    if treebank.language is None:
+def group_of(source: Source, by: str, census: Census) -> str:
+    if by in ("file", "split", "treebank"):
+        return {"file": source.name, "split": split_of(source) or UNDEFINED, "treebank": identify(source).name}[by]
+    if (language := census.language(source)) is None:
         raise UcxnError("its name does not tell its language. Give one with --lang.", source.name)
-    return language_name(treebank.language)
+    return language_name(language) if by == "language" else language_family(language)
 
 
-def _tallies_of_files(sources: Sequence[Source], runner: Runner) -> Iterator[tuple[Source, Tally]]:
-    def job(source: Source, chunk: Chunk) -> Tally:
-        batch = Batch(chunk)
-        constructs = {(node, label.name, label.number) for node, label in Layer(batch).labels}
-        return Tally(batch.sentence_count, batch.word_count, kept=Counter(name for _, name, _ in constructs))
+def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
+    meta_key = by[5:] if by.startswith("meta.") else None
+    groups = {source: UNDEFINED if meta_key else group_of(source, by, census) for source in census.sources}
 
-    for source, _, tally in runner.map(job, sources):
-        yield source, tally
+    def job(source: Source, graph: Graph, present: Present) -> dict[tuple[str | None, str | None], _Part]:
+        batch, sentences = graph.batch, np.arange(graph.batch.sentence_count)
+        keys, numbers = extents(
+            batch, batch.meta(meta_key, sentences) if meta_key else Column.constant(None, len(sentences))
+        )
+        parts, names = [_Part(extent) for _, _, extent in keys], present.names.vocabulary.values
+        cells = numbers.take(present.sentences) * len(names) + present.names.codes
+        for cell, count in zip(*(array.tolist() for array in np.unique(cells, return_counts=True)), strict=True):
+            parts[cell // len(names)].counts[str(names[cell % len(names)])] = count
+        for cell, lot, hit in _examples(source, present, cells, examples) if examples else ():
+            parts[cell // len(names)].examples.setdefault(str(hit.construction), []).append((lot, hit))
+        return {key[:2]: part for key, part in zip(keys, parts, strict=True)}
+
+    total: dict[_Key, _Part] = defaultdict(_Part)
+    for source, _, parts in census.map(job):
+        for (value, chosen_for), part in (parts or ({} if meta_key else {(None, None): _Part()})).items():
+            total[_Key(value or groups[source], source, chosen_for)].update(part, examples)
+    return total
 
 
-def _counts(group: _Group, column_of: Callable[[str], str], only: Sequence[str]) -> dict[str, int]:
-    counts: dict[str, int] = defaultdict(int)
-    present = group.tally.kept + group.tally.added
-    for name in group.sought | present.keys():
-        if is_selected(name, only):
-            counts[column_of(name)] += present[name]
-    return counts
+def _examples(source: Source, present: Present, cells: Ints, most: int) -> Iterable[tuple[int, int, Hit]]:
+    lots = lots_by_place(0, source, present.batch, present.sentences)
+    order, places = np.lexsort([lots, cells]), np.arange(len(cells))
+    rows = order[places - np.maximum.accumulate(places * starts_of_runs([cells.take(order)])) < most]
+    hits = Page.of_constructs(present.batch, present.constructs(rows), 0, []).hits()
+    return zip(cells.take(rows).tolist(), lots.take(rows).tolist(), hits, strict=True)
+
+
+class _Coverage:
+    """Which columns each source was searched for, so that a 0 means that there is none."""
+
+    def __init__(self, census: Census, column_of: Callable[[str], str]) -> None:
+        self.census, self._column_of = census, column_of
+        self.labels = labels = census.layers()
+        self._treebanks: dict[str, set[str]] = defaultdict(set)
+        self._looked_for = cache(lambda rules: {column_of(name) for name in rules.names})
+
+        self._own = {column for s in census.sources if census.finder for column in self._patterns(s)}
+        self.others: set[str] = set()
+        for source in census.sources:
+            for name in (name for name in labels[source] if is_selected(name, census.only)):
+                self._treebanks[identify(source).name].add(column := self.column(source, name))
+                if self._is_other(source, name):
+                    self.others.add(column)
+        self.columns = self._own.union(*self._treebanks.values())
+        self.sought = cache(self._sought)
+
+    def column(self, source: Source, name: str) -> str:
+        column = self._column_of(name)
+        return column + KEPT if column in self._own and self._is_other(source, name) else column
+
+    def universal(self, source: Source) -> set[str]:
+        families = self.census.catalogue.universal_families(self.census.language(source)) if self.census.finder else ()
+        return (
+            {column for column in self._patterns(source) if is_selected(column, list(families))} if families else set()
+        )
+
+    def _is_other(self, source: Source, name: str) -> bool:
+        finder = self.census.finder
+        return not finder.rules[source].looks_for(name) if finder else name[:1].islower()
+
+    def _patterns(self, source: Source) -> set[str]:
+        return self._looked_for(self.census.rules_for(source))
+
+    def _sought(self, source: Source) -> set[str]:
+        """Files do not say what was looked for: it is taken to be what the treebank has, or a pattern exists for."""
+        if not self.census.finder and not self.labels[source]:
+            return set()
+        present = self._treebanks[identify(source).name]
+        return present if self.columns <= present else present | (self._patterns(source) & self.columns)
+
+
+def _row(group: str, parts: dict[_Key, _Part], coverage: _Coverage, per: str | None, most: int, signature: str) -> Row:
+    counts, sizes, searched = Counter[str](), Counter[str](), Counter[str]()
+    examples: dict[str, list[tuple[int, Hit]]] = defaultdict(list)
+    universal: set[str] = set()
+    for key, part in parts.items():
+        columns = set()
+        for column in coverage.sought(key.source):
+            size = part.extent.size(per or "sentences", column, key.chosen_for)
+            if size is not None or not per:
+                columns.add(column)
+                sizes[column] += (size or 0) if per else part.extent.words
+                searched[column] += size is not None
+        universal |= coverage.universal(key.source) & columns
+        for name, count in part.counts.items():
+            if (column := coverage.column(key.source, name)) in columns:
+                counts[column] += count
+                examples[column] += part.examples.get(name, ())
+    cells = {
+        column: Count(
+            counts[column],
+            counts[column] / max(size, 1),
+            poisson(counts[column]).times(PER[per] / size) if per else None,
+            searched[column] < len(parts),
+            column in universal,
+            [hit for _, hit in _luckiest(examples[column], most)],
+        )
+        for column, size in sizes.items()
+        if size or not per
+    }
+    partial = [column for column, cell in cells.items() if cell.is_partial and column not in coverage.others]
+    for remark, names in (("universal rules for", universal), ("part of the text for", partial)):
+        signature += f"; {remark} {' '.join(sorted(names))}" * bool(names)
+    if not cells.keys() - coverage.others and coverage.census.finder:
+        signature += "; no rules"
+    is_whole = all(key.chosen_for is None for key in parts)
+    sentences, words = map(sum, zip(*(part.extent for part in parts.values()), strict=True))
+    return Row(group, sentences, words if is_whole else None, cells, signature)

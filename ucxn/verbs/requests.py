@@ -30,7 +30,7 @@ def read_request(request: StrPath) -> Document:
 
 
 def prepare_search(
-    request: StrPath,
+    request: StrPath | Document,
     sources: Sequence[Source],
     runner: Runner,
     annotate: bool,
@@ -40,12 +40,13 @@ def prepare_search(
     enhanced: bool,
 ) -> RequestSearch | ConstructSearch:
     """The search for a Grew request, for constructions by name, or for what a rule file finds."""
-    document, patterns = read_request(request), as_list(patterns)
+    document, patterns = request if isinstance(request, Document) else read_request(request), as_list(patterns)
     if document.name == TYPED and NAMES.fullmatch(document.text):
         catalogue = Catalogue(patterns, lang, document.text, enhanced)
         return ConstructSearch(sources, catalogue, annotate or bool(patterns), runner)
-    if document.name != TYPED and RULE_FILE_START.match(document.text):
-        return ConstructSearch(sources, Catalogue([request, *patterns], lang, only, enhanced), True, runner)
+    if RULE_FILE_START.match(document.text):
+        rules = [document.name, *patterns] if patterns and document.name != TYPED else document
+        return ConstructSearch(sources, Catalogue(rules, lang, only, enhanced), True, runner)
     if annotate or patterns or only:
         raise UcxnError(
             "--annotate, -p and --only go with a construction's name. A request sees the files as they are."

@@ -9,3 +9,4 @@ Cell = str | int | float | None
 class Table(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell]]
+    integers: Sequence[str] = ()  # the columns of whole numbers, where a typed format must know before the rows

@@ -1,7 +1,5 @@
 """Linting pattern files and running their examples."""
 
-import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +9,10 @@ from ucxn.catalogue.examples import examples_path, read_examples
 from ucxn.catalogue.lint import rule_slips
 from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.corpus.sentences import Sentence
-from ucxn.errors import UcxnError, UcxnWarning
+from ucxn.errors import UcxnError, collecting_warnings
 from ucxn.grew.graph import Graph
 from ucxn.layer.compare import Difference, differences
-from ucxn.layer.constructs import Construct, Layer, by_sentence
+from ucxn.layer.constructs import Layer, by_sentence
 from ucxn.layer.labels import is_selected
 from ucxn.layer.validation import ERROR, findings
 
@@ -47,10 +45,9 @@ def run_examples(catalogue: Catalogue) -> Iterator[FileResult]:
 
 
 def _test_file(catalogue: Catalogue, file: Path, language: str | None) -> FileResult:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UcxnWarning)
+    with collecting_warnings() as caught:
         rules = RuleSet(catalogue.load(file, language), catalogue.only)
-    slips = [str(warning.message) for warning in caught]
+    slips = list(map(str, caught))
     graph = Graph(read_examples(file), catalogue.enhanced)
     batch = graph.batch
     doubts = Doubts(rule_slips(rules.rules))
@@ -64,12 +61,10 @@ def _test_file(catalogue: Catalogue, file: Path, language: str | None) -> FileRe
     labelled = [
         construct for construct in Layer(batch).numbered.values() if is_selected(construct.name, catalogue.only)
     ]
-    givers: dict[Construct, list[str]] = defaultdict(list)
+    givers = rules.givers(graph)
+    exercised = {name for construct in labelled for name in givers.get(construct, ())}
     for rule in rules.rules:
-        own = RuleSet([rule], catalogue.only).find(graph).constructs()
-        for construct in own:
-            givers[construct].append(rule.name)
-        if not set(own) & set(labelled):
+        if rule.name not in exercised:
             advice = f"Add one to {examples_path(file).name} with `ucxn example`."
             slips.append(f"{rule.place}: rule {rule.name} has no example that it gets right. {advice}")
 

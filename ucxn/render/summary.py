@@ -1,15 +1,12 @@
-"""The summary of `annotate`, and the table of `report`."""
+"""The summary of `annotate`."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from ucxn.errors import counted
 from ucxn.layer.labels import family_of
-from ucxn.render.tables import text_lines, transposed
 from ucxn.render.text import printable
 from ucxn.verbs.annotate import Summary
-from ucxn.verbs.report import Report
-from ucxn.verbs.tables import Table
 
 
 def summary_lines(summary: Summary, is_check: bool) -> Iterator[str]:
@@ -33,14 +30,3 @@ def summary_lines(summary: Summary, is_check: bool) -> Iterator[str]:
         yield f"No patterns apply to: {', '.join(summary.without_patterns)}"
     if is_check:
         yield from [f"Would change {printable(file)}" for file in summary.changed] or ["No file would change"]
-
-
-def report_lines(report: Report, width: int) -> Iterator[str]:
-    table = Table(
-        report.table.columns[:-1], [row[:-1] for row in report.table.rows]
-    )  # the signature stands once, below
-    layouts = (list(text_lines(layout, width)) for layout in (table, transposed(table)))
-    yield from min(layouts, key=lambda lines: lines.count(""))  # in as few parts as possible
-    if any(None in row for row in table.rows):
-        yield "– means that nothing looked for it there."
-    yield report.signature

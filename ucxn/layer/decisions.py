@@ -1,0 +1,187 @@
+"""What reviewers have decided about constructs, and finding the words that they meant."""
+
+import hashlib
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ucxn.corpus.arrays import Ints
+from ucxn.corpus.batch import Batch
+from ucxn.errors import UcxnError, counted, warn
+from ucxn.layer.constructs import Construct, Elements
+from ucxn.layer.labels import family_of, without_unit
+
+ACCEPT, REJECT, SKIP = "accept", "reject", "skip"
+MOST_NAMED = 20  # decisions that one warning lists
+
+
+class Decision(NamedTuple):
+    treebank: str
+    sent_id: str
+    hash: str  # empty in a row that someone typed
+    anchor: int
+    word: str
+    construction: str
+    elements: Elements
+    rule: str = ""
+    verdict: str = ""  # empty in a row of a sample that nobody has judged yet
+    sample: str = ""
+    reviewer: str = ""
+    note: str = ""
+    file: str = ""
+    line: int = 0
+
+    @property
+    def construct(self) -> Construct:
+        return Construct(self.anchor, self.construction, self.elements).without_units()
+
+    @property
+    def subject(self) -> tuple[str, Construct]:
+        """The same for all decisions on one construct."""
+        return self.hash or f"{self.treebank} {self.sent_id}", self.construct
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def sentence_hashes(batch: Batch, sentences: Ints) -> list[str]:
+    """For each, a hash of its words and, after a hyphen, one of its sent_id: spreadsheets turn IDs into dates."""
+    forms = batch.forms_of(sentences)
+    ids = batch.meta("sent_id", sentences).tolist()
+    return [
+        "h" + _digest("\t".join(words), 12) + (f"-{_digest(sent_id, 6)}" if sent_id else "")
+        for words, sent_id in zip(forms, ids, strict=True)
+    ]
+
+
+def _digest(text: str, length: int) -> str:
+    return hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()[:length]
+
+
+def latest_verdicts(decisions: Iterable[Decision]) -> dict[str, str]:
+    """Of decisions on one construct, each reviewer's last, unless that is a skip."""
+    latest = {decision.reviewer: decision.verdict for decision in decisions if decision.verdict}
+    return {reviewer: verdict for reviewer, verdict in latest.items() if verdict != SKIP}
+
+
+def outcome(decisions: Iterable[Decision]) -> str | None:
+    """What most reviewers say of one construct. None if nobody has decided, or they are tied."""
+    votes = Counter(latest_verdicts(decisions).values())
+    return None if votes[ACCEPT] == votes[REJECT] else votes.most_common(1)[0][0]
+
+
+class Rulings(NamedTuple):
+    """The decisions that apply to a batch, by construct, with nodes for words and without units."""
+
+    decisions: dict[Construct, list[Decision]]
+    placed: frozenset[int] = frozenset()  # their numbers
+    changed: frozenset[int] = frozenset()  # of those whose sentence is there, with other words
+
+    def accepted(self) -> list[Construct]:
+        """With the units that the reviewer gave."""
+        return [
+            construct._replace(elements=_with_units(construct.elements, decisions[-1].elements))
+            for construct, decisions in self.decisions.items()
+            if outcome(decisions) == ACCEPT
+        ]
+
+    def on(self, construct: Construct) -> list[Decision]:
+        """A rejection that lists no elements holds whatever they are."""
+        bare = self.decisions.get(construct._replace(elements=()), [])
+        return self.decisions.get(construct.without_units()) or (bare if outcome(bare) == REJECT else [])
+
+    def rejects(self, construct: Construct) -> bool:
+        return outcome(self.on(construct)) == REJECT
+
+
+def _with_units(nodes: Elements, written: Elements) -> Elements:
+    roles = {(word, without_unit(role)): role for word, role in written}
+    return tuple((node, roles[key]) for (node, _), key in zip(nodes, sorted(roles), strict=True))
+
+
+def is_reworded(match: Construct, accepted: Construct) -> bool:
+    """Whether a match is the accepted construct under another name or with other roles, and not a second one."""
+    words, others = ({node for node, _ in c.elements} - {c.anchor} for c in (match, accepted))
+    is_alike = (match.anchor, family_of(match.name)) == (accepted.anchor, family_of(accepted.name))
+    return is_alike and (not words or not others or bool(words & others))
+
+
+class Decisions:
+    """A decision belongs to a sentence by its hash, and so still holds in a copy under another name."""
+
+    def __init__(self, decisions: Sequence[Decision], files: Sequence[str] = ()) -> None:
+        self.all, self.files = decisions, files
+        self._by_id: dict[str, list[int]] = defaultdict(list)
+        self._by_hash: dict[str, list[int]] = defaultdict(list)
+        for number, decision in enumerate(decisions):
+            self._by_id[decision.sent_id].append(number)
+            self._by_hash[decision.hash].append(number)
+        self._id_hashes = {decision.hash.partition("-")[2] for decision in decisions if decision.hash}
+
+    def signature(self) -> str:
+        return _digest(repr([(d.subject, d.reviewer, d.verdict) for d in self.all if d.verdict]), 10)
+
+    def locate(self, batch: Batch, treebank: str) -> Rulings:
+        sentences = np.arange(batch.sentence_count)
+        ids = batch.meta("sent_id", sentences)
+        if "" not in self._id_hashes:  # else any sentence may be meant
+            sentences = sentences[ids.apply(self._may_be_meant, bool)]
+        placed: dict[int, list[int]] = defaultdict(list)
+        changed = set()
+        rows = zip(sentences.tolist(), ids.take(sentences).tolist(), sentence_hashes(batch, sentences), strict=True)
+        for sentence, sent_id, digest in rows:
+            own = {*self._by_hash.get(digest, ()), *self._by_hash.get(digest.partition("-")[0], ())}
+            for number in self._by_id.get(sent_id, ()) if sent_id else ():
+                decision = self.all[number]
+                if number in own or decision.treebank not in (treebank, ""):
+                    continue
+                if not decision.hash and _has_word(batch, sentence, decision):
+                    own.add(number)
+                else:
+                    changed.add(number)
+            for number in own:
+                placed[number].append(sentence)
+        decisions = defaultdict(list)
+        for number in sorted(placed):
+            for sentence in placed[number]:
+                decisions[_with_nodes(batch, sentence, self.all[number])].append(self.all[number])
+        return Rulings(dict(decisions), frozenset(placed), frozenset(changed))
+
+    def warn_of_unused(self, placed: set[int], changed: set[int]) -> None:
+        """No decision goes unused without a word."""
+        judged = {number: d for number, d in enumerate(self.all) if d.verdict in (ACCEPT, REJECT)}
+        by_subject = defaultdict(list)
+        for number in sorted(placed & judged.keys()):
+            by_subject[judged[number].subject].append(judged[number])
+        unplaced = sorted(judged.keys() - placed)
+        for cause, unused in (
+            ("the words of the sentence have changed", [judged[n] for n in unplaced if n in changed]),
+            ("the sentence is not in the input", [judged[n] for n in unplaced if n not in changed]),
+            ("reviewers are tied", [d for own in by_subject.values() if not outcome(own) for d in own]),
+        ):
+            if unused:
+                lines = [f"{d.place}: {d.treebank} {d.sent_id or d.hash} {d.construction}" for d in unused[:MOST_NAMED]]
+                lines += [f"and {len(unused) - MOST_NAMED:,} more"] * (len(unused) > MOST_NAMED)
+                warn("\n  ".join([f"{counted(len(unused), 'decision')} not applied, because {cause}:", *lines]))
+
+    def _may_be_meant(self, sent_id: str | None) -> bool:
+        return sent_id is not None and (sent_id in self._by_id or _digest(sent_id, 6) in self._id_hashes)
+
+
+def _has_word(batch: Batch, sentence: int, decision: Decision) -> bool:
+    node = batch.word(sentence, decision.anchor)
+    return node >= 0 and batch.column("FORM", np.array([node])).tolist() == [decision.word]
+
+
+def _with_nodes(batch: Batch, sentence: int, decision: Decision) -> Construct:
+    def node(word: int) -> int:
+        if (found := batch.word(sentence, word)) < 0:
+            raise UcxnError(f"the sentence has no word {word}", decision.file, decision.line)
+        return found
+
+    anchor, name, elements = decision.construct
+    return Construct(node(anchor), name, tuple((node(word), role) for word, role in elements))

@@ -1,0 +1,1 @@
+"""The local page of `serve`: a thin front, like the command line."""
