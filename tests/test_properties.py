@@ -26,6 +26,7 @@ from ucxn.verbs.annotate import annotate
 from ucxn.verbs.explain import explain_request
 from ucxn.verbs.finding import Finder
 from ucxn.verbs.hits import Choice, Hits
+from ucxn.verbs.rewriting import Rewriting
 from ucxn.verbs.search import RequestSearch
 
 pytestmark = pytest.mark.filterwarnings("ignore::ucxn.UcxnWarning")
@@ -141,7 +142,7 @@ def test_results_do_not_depend_on_chunks_or_jobs(blocks, request, chunk_bytes, j
         output = io.BytesIO()
         with open_sources(corpus) as sources:
             finder = unless_refused(lambda: Finder(sources, Catalogue(patterns), runner))
-            summary = annotate(finder, output, in_place=False, check=False, replace=False)
+            summary = annotate(finder, output, check=False, replace=False, rewriting=Rewriting())
         choices = Choice(), Choice(limit=3), Choice(sample=3, seed=7)
         return output.getvalue(), summary, [hits(request[0], corpus, False, runner, choice) for choice in choices]
 
@@ -157,7 +158,11 @@ def test_annotating_changes_only_the_layer_and_settles(blocks, request):
         output = io.BytesIO()
         with open_sources(write("random.conllu", data)) as sources:
             annotate(
-                unless_refused(lambda: Finder(sources, Catalogue(patterns), Runner(1))), output, False, False, replace
+                unless_refused(lambda: Finder(sources, Catalogue(patterns), Runner(1))),
+                output,
+                False,
+                replace,
+                Rewriting(),
             )
         return output.getvalue().decode()
 

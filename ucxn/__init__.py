@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         annotate,
         collect,
         constructions,
+        constructs,
         count,
         diff,
         draw,
@@ -21,20 +22,29 @@ if TYPE_CHECKING:
         fetch,
         fillers,
         new,
+        parse,
         report,
         search,
         serve,
         test,
         validate,
     )
+    from ucxn.bridges.annotator import Annotator
+    from ucxn.corpus.words import Word
+    from ucxn.verbs.instances import Construct, Element
 
 __version__ = VERSION
 __all__ = [
+    "Annotator",
+    "Construct",
+    "Element",
     "UcxnError",
     "UcxnWarning",
+    "Word",
     "annotate",
     "collect",
     "constructions",
+    "constructs",
     "count",
     "diff",
     "draw",
@@ -45,18 +55,20 @@ __all__ = [
     "fetch",
     "fillers",
     "new",
+    "parse",
     "report",
     "search",
     "serve",
     "test",
     "validate",
 ]
+_MODULES = {"Word": "ucxn.corpus.words", "Element": "ucxn.verbs.instances"}
 
 
 def __getattr__(name: str) -> Any:
     # On demand, so that `ucxn --help` does not load NumPy.
     if name in __all__:
-        return getattr(import_module("ucxn.api"), name)
+        return getattr(import_module(_MODULES.get(name, "ucxn.api")), name)
     raise AttributeError(f"module 'ucxn' has no attribute {name!r}")
 
 

@@ -28,6 +28,11 @@ class Runner:
     jobs: int | None = None  # None for all cores
     progress: Progress | None = None
     chunk_bytes: int | None = None  # None for what the job prefers
+    scheduler: str | None = None  # the address of a Dask cluster
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A job may take its runner along to a cluster. There it runs in line, without a progress bar."""
+        return Runner, (1, None, self.chunk_bytes)
 
     def map(
         self, job: Callable[[Source, Chunk], Result], sources: Sequence[Source], chunk_bytes: int = CHUNK_BYTES
@@ -35,9 +40,13 @@ class Runner:
         """The job's result for each chunk, in input order. Errors come in that order too.
 
         A chunk's bytes are valid until the next is asked for, because its buffer is used again.
+        From a cluster, no bytes come back.
         """
         if self.jobs is not None and self.jobs < 1:
             raise UcxnError(f"jobs must be 1 or more, not {self.jobs}")
+        if self.scheduler:
+            yield from self._on_cluster(job, sources, chunk_bytes)
+            return
         done, total = 0, sum(source.size for source in sources)
         with closing(_results(job, sources, self.jobs or pa.cpu_count(), self.chunk_bytes or chunk_bytes)) as results:
             for source, chunk, result in results:
@@ -45,6 +54,20 @@ class Runner:
                 if self.progress:
                     self.progress(done, total)
                 yield source, chunk, result
+
+    def _on_cluster(
+        self, job: Callable[[Source, Chunk], Result], sources: Sequence[Source], chunk_bytes: int
+    ) -> Results[Result]:
+        from ucxn.cluster import on_cluster
+
+        def task(source: Source) -> list[tuple[Chunk, Result]]:
+            return [(chunk._replace(data=b""), result) for _, chunk, result in self.map(job, [source], chunk_bytes)]
+
+        with closing(on_cluster(task, sources, str(self.scheduler), self.progress, in_order=True)) as files:
+            for source, results in files:
+                if isinstance(results, UcxnError):
+                    raise results
+                yield from ((source, *pair) for pair in results)
 
 
 def _results(

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -93,6 +94,12 @@ class Catalogue:
         self._store = Store()
         self._sets: dict[str | None, RuleSet] = {}
 
+    def narrowed(self, only: str) -> "Catalogue":
+        """The same patterns with another --only."""
+        other = copy(self)
+        other.only, other._sets = split_names(only), {}
+        return other
+
     def assign(self, sources: Sequence[Source]) -> dict[Source, RuleSet]:
         """The rules for each source. Everything that can be wrong with them shows here, before any work."""
         chosen, needs_language = {}, any(self._candidates.values())
@@ -143,11 +150,7 @@ class Catalogue:
 
     def signature(self) -> str:
         """A short hash of the rules and lexicons that have been used."""
-        rules = self.rules_in_use()
-        texts = {rule.place.document.text for rule in rules}
-        for lexicon in {lexicon for rule in rules for lexicon in rule.lexicons.values()}:
-            texts.add(repr({name: column.tolist() for name, column in lexicon.columns.items()}))
-        return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:10]
+        return signature_of(self.rules_in_use())
 
     def check_only(self, loaded: Sequence[Rule]) -> None:
         """A name that this language lacks is no error, but one that no language has is a slip."""
@@ -192,6 +195,13 @@ class Catalogue:
     def _is_wanted(self, file: Path) -> bool:
         """A bundled file is named after its one family, so --only need not parse the others."""
         return not self.only or not is_bundled(file) or file.stem in (file_stem(family_of(name)) for name in self.only)
+
+
+def signature_of(rules: Sequence[Rule]) -> str:
+    texts = {rule.place.document.text for rule in rules}
+    texts |= {lexicon.digest for rule in rules for lexicon in rule.lexicons.values()}
+    texts |= {f"{rule.language} {rule.name}" for rule in rules}  # which of the shared rules a language includes
+    return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:10]
 
 
 def file_stem(family: str) -> str:

@@ -74,6 +74,7 @@ class Rule:
     def __init__(
         self, syntax: RuleSyntax, loaded_from: Path, language: str | None, enhanced: bool, files: dict[Path, Lexicon]
     ) -> None:
+        self.language = language
         self.loaded_from = loaded_from  # `file`, or the one that includes it
         self.name, self.place, self.file = syntax.name, syntax.place, Path(syntax.place.document.name)
         self.lexicons = {source.name: read_lexicon(source, files) for source in syntax.lexicons}

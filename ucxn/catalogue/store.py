@@ -6,7 +6,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,12 @@ from ucxn.errors import UcxnError
 MOST_ENTRIES = 600  # a whole UD release needs one for each language
 
 
+@lru_cache(64)  # a program may annotate one sentence at a time
+def _read(path: Path, written: int) -> list[Rule]:
+    rules: list[Rule] = pickle.loads(path.read_bytes())
+    return rules
+
+
 class Store:
     def compiled(self, key: object, build: Callable[[], list[Rule]]) -> list[Rule]:
         """What `build` gave for this key, unless a pattern or the code has changed since. Any trouble just rebuilds."""
@@ -28,8 +34,7 @@ class Store:
             return build()
         path = folder / f"{hashlib.sha256(repr((key, self._stamp)).encode()).hexdigest()[:32]}.pickle"
         with suppress(Exception):
-            stored: list[Rule] = pickle.loads(path.read_bytes())
-            return stored
+            return _read(path, path.stat().st_mtime_ns)
         rules = build()
         with suppress(OSError, UcxnError):
             for old in sorted(folder.glob("*.pickle"), key=lambda entry: -entry.stat().st_mtime)[MOST_ENTRIES:]:

@@ -121,7 +121,7 @@ def list_constructions(form: str, **matching: Any) -> None:
 @shared.seed
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
 @shared.matching
-@shared.jobs
+@shared.cores
 def serve(inputs: tuple[str, ...], **options: Any) -> None:
     """Open a local page for writing patterns and reviewing hits. It prints its address.
 

@@ -19,6 +19,7 @@ from ucxn.render.text import printable
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
 @click.option("--replace", is_flag=True, help="Redo the families that the patterns define. Other labels stay.")
 @shared.decisions
+@shared.rewriting
 @shared.matching
 @shared.jobs
 def annotate(
@@ -28,7 +29,10 @@ def annotate(
     check: bool,
     replace: bool,
     decisions: tuple[str, ...],
+    resume: bool,
+    keep_going: bool,
     jobs: int | None,
+    scheduler: str | None,
     **matching: Any,
 ) -> int:
     """Add Cxn and CxnElt to CoNLL-U, and change nothing else.
@@ -37,17 +41,20 @@ def annotate(
     """
     from ucxn.catalogue.choice import Catalogue
     from ucxn.corpus.sources import open_sources
+    from ucxn.layer.sheets import given_decisions
     from ucxn.render.summary import summary_lines
     from ucxn.verbs import annotate as verb
     from ucxn.verbs.finding import Finder
+    from ucxn.verbs.rewriting import Rewriting
 
     to_stdout = output == "-" or (output is None and not in_place and not check)
     has_bar = not (to_stdout and sys.stdout.isatty())
-    with open_sources(inputs) as sources, shared.runner_with_progress(jobs, has_bar) as runner:
-        finder = Finder(sources, Catalogue(**matching), runner, decisions)
-        summary = verb.annotate(finder, sys.stdout.buffer if to_stdout else output, in_place, check, replace)
+    with open_sources(inputs) as sources, shared.runner_with_progress(jobs, scheduler, has_bar) as runner:
+        finder = Finder(sources, Catalogue(**matching), runner, given_decisions(decisions, matching["only"]))
+        rewriting = Rewriting(resume, keep_going, in_place)
+        summary = verb.annotate(finder, sys.stdout.buffer if to_stdout else output, check, replace, rewriting)
     shared.note(*summary_lines(summary, check))
-    return int(check and bool(summary.changed))
+    return shared.status_after(summary) or int(check and bool(summary.changed))
 
 
 @click.command()
@@ -72,6 +79,7 @@ def search(
     sample: int | None,
     seed: int,
     jobs: int | None,
+    scheduler: str | None,
     **matching: Any,
 ) -> None:
     """List or count the matches of a request.
@@ -93,7 +101,7 @@ def search(
     if by and form == "conllu":
         raise click.UsageError("--by gives a table, as text, csv or jsonl.")
     with open_sources(inputs) as sources:
-        prepared = prepare_search(request, sources, Runner(jobs), **matching)
+        prepared = prepare_search(request, sources, Runner(jobs, scheduler=scheduler), **matching)
         if by:
             counts = prepared.count_by(by)
             shared.show_table(counts_table(by, counts, limit), form)
@@ -119,7 +127,7 @@ def search(
 @click.option("--errors-only", is_flag=True, help="Count the warnings, but do not list them.")
 @shared.formats("csv", "jsonl")
 @shared.jobs
-def validate(inputs: tuple[str, ...], errors_only: bool, form: str, jobs: int | None) -> int:
+def validate(inputs: tuple[str, ...], errors_only: bool, form: str, jobs: int | None, scheduler: str | None) -> int:
     """Check the Cxn and CxnElt values in files. Exits 1 if there is an error."""
     from ucxn.corpus.sources import open_sources
     from ucxn.layer.validation import ERROR, WARNING, Finding
@@ -134,7 +142,7 @@ def validate(inputs: tuple[str, ...], errors_only: bool, form: str, jobs: int | 
         return finding.severity == ERROR or not errors_only
 
     with open_sources(inputs) as sources:
-        found = filter(is_listed, verb.validate(sources, Runner(jobs)))
+        found = filter(is_listed, verb.validate(sources, Runner(jobs, scheduler=scheduler)))
         if form == "text":
             shared.show(printable(f"{f.file}:{f.line}: {f.severity}: {f.kind}: {f.message}") for f in found)
         else:
@@ -154,14 +162,22 @@ def validate(inputs: tuple[str, ...], errors_only: bool, form: str, jobs: int | 
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Show at most N differing sentences.")
 @shared.jobs
 def diff(
-    a: str, b: str, level: str, only: tuple[str, ...], form: str, sentences: bool, limit: int | None, jobs: int | None
+    a: str,
+    b: str,
+    level: str,
+    only: tuple[str, ...],
+    form: str,
+    sentences: bool,
+    limit: int | None,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> int:
     """Compare the layer of B with that of A, the reference. Exits 1 if they differ."""
     from ucxn.render.authoring import comparison_lines
     from ucxn.run import Runner
     from ucxn.verbs import diff as verb
 
-    comparison = verb.diff(a, b, level, only, Runner(jobs))
+    comparison = verb.diff(a, b, level, only, Runner(jobs, scheduler=scheduler))
     if form == "csv":
         shared.show_table(comparison.difference_table(limit) if sentences else comparison.scores, form)
     else:

@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ucxn.errors import counted
+from ucxn.render.text import printable
+
 if TYPE_CHECKING:
     from ucxn.render.formats import Destination
     from ucxn.run import Runner
     from ucxn.verbs.census import Census
+    from ucxn.verbs.rewriting import Outcome
     from ucxn.verbs.tables import Table
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-jobs = click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
+cores = click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
 patterns = click.option(
     "-p",
     "--patterns",
@@ -42,6 +46,17 @@ def formats(*names: str) -> Callable[[Command], Command]:
 def matching(command: Command) -> Command:
     """The options that make a Catalogue, under the names of its parameters."""
     return patterns(lang(only(enhanced(command))))
+
+
+def jobs(command: Command) -> Command:
+    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on that Dask cluster, a task for each file.")
+    return cores(scheduler(command))
+
+
+def rewriting(command: Command) -> Command:
+    resume = click.option("--resume", is_flag=True, help="Skip the outputs that are finished and up to date.")
+    keep_going = click.option("--keep-going", is_flag=True, help="Go on past broken files, and list them at the end.")
+    return resume(keep_going(command))
 
 
 def census(command: Command) -> Command:
@@ -93,6 +108,18 @@ def chosen_destination(output: str | None, form: str | None, allowed: Sequence[s
     return Destination.of(sys.stdout.buffer if output in (None, "-") else str(output), form, allowed, width())
 
 
+def status_after(outcome: "Outcome") -> int:
+    """Says what --resume skipped and --keep-going passed over."""
+    if outcome.resumed:
+        note(f"Skipped {counted(outcome.resumed, 'finished file')}")
+    if outcome.broken:
+        note(
+            f"ucxn: error: {counted(len(outcome.broken), 'file')} failed:",
+            *(printable(f"  {e}") for e in outcome.broken),
+        )
+    return 2 if outcome.broken else 0
+
+
 def show_table(table: "Table", form: str) -> None:
     chosen_destination(None, form, [form]).write_table(table)
 
@@ -120,11 +147,11 @@ def progress_bar(wanted: bool = True) -> Iterator[Callable[[str, int, int], None
 
 
 @contextmanager
-def runner_with_progress(jobs: int | None, wanted: bool = True) -> Iterator["Runner"]:
+def runner_with_progress(jobs: int | None, scheduler: str | None, wanted: bool = True) -> Iterator["Runner"]:
     from ucxn.run import Runner
 
     with progress_bar(wanted) as progress:
-        yield Runner(jobs, partial(progress, "Reading"))
+        yield Runner(jobs, partial(progress, "Reading"), scheduler=scheduler)
 
 
 @contextmanager
@@ -133,6 +160,7 @@ def open_census(
     inputs: Sequence[str],
     annotate: bool,
     jobs: int | None,
+    scheduler: str | None,
     decisions: Sequence[str] = (),
     has_bar: bool = True,
     **matching: Any,
@@ -141,7 +169,7 @@ def open_census(
     from ucxn.corpus.sources import open_sources
     from ucxn.verbs.census import Census
 
-    with open_sources(inputs) as sources, runner_with_progress(jobs, has_bar) as runner:
+    with open_sources(inputs) as sources, runner_with_progress(jobs, scheduler, has_bar) as runner:
         opened = Census(sources, Catalogue(**matching), runner, annotate, decisions)
         to.check(sources, opened.files_read())
         yield opened

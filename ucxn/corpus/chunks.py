@@ -8,7 +8,7 @@ from typing import IO, NamedTuple, cast
 import numpy as np
 
 from ucxn.corpus.arrays import Ints
-from ucxn.corpus.sources import Source, compressed, reading
+from ucxn.corpus.sources import CONLLU, Kind, Source, compressed, reading
 from ucxn.errors import UcxnError
 
 CHUNK_BYTES = 4 << 20
@@ -52,20 +52,17 @@ def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk
         first_line, position, columns = 1, 0, STANDARD_COLUMNS
         for buffer in buffers:
             size, lines = _fill(buffer[:-SLACK_BYTES], stream)
-            rest, is_last = _rest_of_sentence(stream) if size + SLACK_BYTES == len(buffer) else (b"", True)
+            rest, is_last = _rest_of_sentence(stream, source.kind) if size + SLACK_BYTES == len(buffer) else (b"", True)
             if len(rest) > MAX_SENTENCE_BYTES:
-                raise UcxnError(
-                    f"no blank line in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit for a sentence. "
-                    "CoNLL-U needs a blank line after each sentence.",
-                    source.name,
-                    first_line + lines,
-                )
+                cause = f"no {source.kind.boundary} in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit."
+                advice = " CoNLL-U needs a blank line after each sentence." * (source.kind == CONLLU)
+                raise UcxnError(cause + advice, source.name, first_line + lines)
             data: bytes | memoryview = buffer[: size + len(rest)]
             if len(rest) <= SLACK_BYTES:
                 buffer[size : size + len(rest)] = rest
             else:
                 data = bytes(buffer[:size]) + rest
-            if first_line == 1:
+            if first_line == 1 and source.kind == CONLLU:
                 columns = _columns(data, source.name)
             if is_last:
                 break
@@ -85,14 +82,14 @@ def _fill(buffer: memoryview, stream: IO[bytes]) -> tuple[int, int]:
     return size, lines
 
 
-def _rest_of_sentence(stream: IO[bytes]) -> tuple[bytes, bool]:
-    """The bytes up to and including the next blank line, and whether the file ended instead."""
+def _rest_of_sentence(stream: IO[bytes], kind: Kind) -> tuple[bytes, bool]:
+    """The bytes up to and including the next boundary, and whether the file ended instead."""
     rest = io.BytesIO()
     rest.write(stream.readline(MAX_SENTENCE_BYTES))
     while rest.tell() <= MAX_SENTENCE_BYTES:
         line = stream.readline(MAX_SENTENCE_BYTES)
         rest.write(line)
-        if not line.strip():
+        if not line or kind.is_boundary(line, rest.tell()):
             return rest.getvalue(), not line
     return rest.getvalue(), False
 

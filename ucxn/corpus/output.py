@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -30,7 +32,7 @@ def replacing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
         if target.exists() and not os.access(target, os.W_OK):
             raise UcxnError("cannot be written: it is read-only", str(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".ucxn-{os.urandom(6).hex()}.part")
+        partial = target.with_name(f"{_partial_prefix(target)}{os.urandom(6).hex()}.part")
         try:
             with partial.open("xb") as stored:
                 if target.exists():
@@ -49,6 +51,22 @@ def replacing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
         raise
     except OSError as error:
         raise UcxnError(f"cannot be written: {error.strerror or error}", str(path)) from error
+
+
+def _partial_prefix(target: Path) -> str:
+    return f".ucxn-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def remove_leftovers(outputs: Iterable[Path]) -> None:
+    """The partial files of these outputs that a killed process could not remove itself."""
+    prefixes = defaultdict(set)
+    for output in outputs:
+        prefixes[output.parent].add(_partial_prefix(output))
+    for folder, own in prefixes.items():
+        with suppress(OSError):
+            for partial in folder.glob(".ucxn-*.part"):
+                if partial.name.rpartition("-")[0] + "-" in own:
+                    partial.unlink()
 
 
 def output_paths(sources: Sequence[Source], output: StrPath, also_read: Sequence[Path]) -> list[Path]:

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, Literal
+from typing import IO, Literal, NamedTuple
 
 from ucxn.errors import UcxnError
 
@@ -20,9 +20,25 @@ CONLLU_SUFFIX = re.compile(r"\.conllup?(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tgz|tar(\.(gz|xz|bz2))?)$", re.IGNORECASE)
 
 
+class Kind(NamedTuple):
+    """Which files to take from a folder, and where they may be cut."""
+
+    description: str
+    suffix: re.Pattern[str]
+    boundary: str
+    is_boundary: Callable[[bytes, int], bool]  # a line, and how many bytes have been searched for such a line
+
+
+def _is_blank(line: bytes, searched: int) -> bool:
+    return not line.strip()
+
+
+CONLLU = Kind(".conllu", CONLLU_SUFFIX, "blank line", _is_blank)
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One CoNLL-U file."""
+    """One file."""
 
     name: str  # as shown to the user
     relative: PurePath  # its name under an output folder
@@ -30,6 +46,8 @@ class Source:
     size: int = 0
     path: Path | None = None  # None for standard input and members of archives
     container: Path | None = None  # the folder or archive in which it was found
+    kind: Kind = CONLLU
+    language: str | None = None  # of a document that knows it
 
 
 def compressed(stream: IO[bytes], name: PurePath, mode: Literal["rb", "wb"]) -> AbstractContextManager[IO[bytes]]:
@@ -47,14 +65,17 @@ def as_list(paths: Inputs) -> list[str]:
 
 
 @contextmanager
-def open_sources(inputs: Inputs) -> Iterator[list[Source]]:
+def open_sources(inputs: Inputs | Source, kind: Kind = CONLLU) -> Iterator[list[Source]]:
     """The files behind the inputs, in order, each once. Archives stay open until the block ends."""
+    if isinstance(inputs, Source):
+        yield [inputs]
+        return
     with ExitStack() as archives:
         sources: dict[object, Source] = {}
         for name in as_list(inputs):
-            found = list(_sources_of(name, archives))
+            found = list(_sources_of(name, kind, archives))
             if not found:
-                raise UcxnError("there is no .conllu file in it", name)
+                raise UcxnError(f"there is no {kind.description} file in it", name)
             for source in found:
                 sources.setdefault(source.path.resolve() if source.path else source.name, source)
         if not sources:
@@ -62,7 +83,7 @@ def open_sources(inputs: Inputs) -> Iterator[list[Source]]:
         yield list(sources.values())
 
 
-def _sources_of(name: str, archives: ExitStack) -> Iterator[Source]:
+def _sources_of(name: str, kind: Kind, archives: ExitStack) -> Iterator[Source]:
     path = Path(name)
     if name == "-":
         yield Source("<stdin>", PurePath("stdin.conllu"), lambda: nullcontext(sys.stdin.buffer))
@@ -73,15 +94,16 @@ def _sources_of(name: str, archives: ExitStack) -> Iterator[Source]:
     elif path.suffix.lower() == ".grs":
         raise UcxnError("this is a pattern file, where CoNLL-U is expected. Give it with -p.", name)
     elif path.is_dir():
-        yield from (_file(file, file.relative_to(path), path) for file in _files_under(path, set()))
+        yield from (_file(file, file.relative_to(path), path) for file in _files_under(path, kind, set()))
     elif ARCHIVE_SUFFIX.search(name):
-        yield from _members(path, archives)
+        yield from _members(path, kind, archives)
     else:
         yield _file(path, PurePath(path.name), None)
 
 
 def _file(path: Path, relative: PurePath, folder: Path | None) -> Source:
-    return Source(str(path), relative, lambda: path.open("rb"), path.stat().st_size, path, folder)
+    absolute = path.absolute()  # a worker elsewhere has another working folder
+    return Source(str(path), relative, lambda: absolute.open("rb"), path.stat().st_size, absolute, folder)
 
 
 def _is_skipped(name: str) -> bool:
@@ -89,19 +111,19 @@ def _is_skipped(name: str) -> bool:
     return name == "not-to-release" or name.startswith(".")
 
 
-def _files_under(folder: Path, visited: set[Path]) -> Iterator[Path]:
+def _files_under(folder: Path, kind: Kind, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
         if _is_skipped(path.name):
             continue
         if path.is_dir():
             if path.resolve() not in visited:
-                yield from _files_under(path, visited)
-        elif CONLLU_SUFFIX.search(path.name):
+                yield from _files_under(path, kind, visited)
+        elif kind.suffix.search(path.name):
             yield path
 
 
-def _members(path: Path, archives: ExitStack) -> Iterator[Source]:
+def _members(path: Path, kind: Kind, archives: ExitStack) -> Iterator[Source]:
     import tarfile
     import zipfile
 
@@ -115,7 +137,7 @@ def _members(path: Path, archives: ExitStack) -> Iterator[Source]:
             members = [(i.name, i.size, partial(tarfile.ExFileObject, tar, i)) for i in tar if i.isfile()]
     for name, size, open_stored in members:
         member = PurePosixPath(name.replace("\\", "/"))
-        if not CONLLU_SUFFIX.search(name):
+        if not kind.suffix.search(name):
             continue
         if PurePath(member).anchor or ".." in member.parts:
             raise UcxnError(f"the name of its member {name} leads out of the archive", str(path))
@@ -126,12 +148,18 @@ def _members(path: Path, archives: ExitStack) -> Iterator[Source]:
 def read_text(path: Path) -> str:
     """A small file that someone wrote, with LF for its line ends."""
     try:
-        return path.read_text("utf-8-sig")
+        data = path.read_bytes()
     except OSError as error:
         raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
+    return re.sub(r"\r\n?", "\n", decoded(data, str(path)))
+
+
+def decoded(data: bytes, file: str, first_line: int = 1) -> str:
+    try:
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         cause = f"byte 0x{error.object[error.start]:02X} is not UTF-8. Save the file as UTF-8."
-        raise UcxnError(cause, str(path), error.object.count(b"\n", 0, error.start) + 1) from None
+        raise UcxnError(cause, file, error.object.count(b"\n", 0, error.start) + first_line) from None
 
 
 @contextmanager

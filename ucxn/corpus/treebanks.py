@@ -66,7 +66,8 @@ def language_code(language: str) -> str:
 
 def identify(source: Source, language: str | None = None) -> Treebank:
     """The source's treebank. A language code that is given wins over what the names suggest."""
-    path = source.path.absolute() if source.path else PurePath(source.name)
+    language = language or source.language
+    path = source.path or PurePath(source.name)
     folder = next(filter(None, (UD_FOLDER.match(parent.name) for parent in path.parents)), None)
     folder_language = known_language(folder["language"]) if folder else None
     file = UD_FILE.match(path.name)

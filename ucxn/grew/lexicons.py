@@ -1,6 +1,7 @@
 """Lexicons: the tab-separated word lists of rules."""
 
 import csv
+import hashlib
 import unicodedata
 from pathlib import Path
 
@@ -19,6 +20,7 @@ class Lexicon:
         self.name = name
         self.columns = columns
         self.rows: Ints = np.arange(len(next(iter(columns.values())).codes))
+        self.digest = hashlib.sha256(repr({key: own.tolist() for key, own in columns.items()}).encode()).hexdigest()
 
 
 def read_lexicon(source: LexiconSource, files: dict[Path, Lexicon]) -> Lexicon:

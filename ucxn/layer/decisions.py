@@ -151,7 +151,7 @@ class Decisions:
                 decisions[_with_nodes(batch, sentence, self.all[number])].append(self.all[number])
         return Rulings(dict(decisions), frozenset(placed), frozenset(changed))
 
-    def warn_of_unused(self, placed: set[int], changed: set[int]) -> None:
+    def warn_of_unused(self, placed: set[int], changed: set[int], saw_everything: bool) -> None:
         """No decision goes unused without a word."""
         judged = {number: d for number, d in enumerate(self.all) if d.verdict in (ACCEPT, REJECT)}
         by_subject = defaultdict(list)
@@ -160,7 +160,7 @@ class Decisions:
         unplaced = sorted(judged.keys() - placed)
         for cause, unused in (
             ("the words of the sentence have changed", [judged[n] for n in unplaced if n in changed]),
-            ("the sentence is not in the input", [judged[n] for n in unplaced if n not in changed]),
+            ("the sentence is not in the input", [judged[n] for n in unplaced if n not in changed and saw_everything]),
             ("reviewers are tied", [d for own in by_subject.values() if not outcome(own) for d in own]),
         ):
             if unused:

@@ -15,6 +15,7 @@ from ucxn.layer.found import Found
 from ucxn.layer.labels import CXN, ELEMENT, Edit, edit_field, family_of
 
 Group = tuple[int, str]  # an anchor and a name
+Changes = tuple[tuple[Edit, ...], tuple[Edit, ...]]  # the values to add to a MISC field, and to remove
 
 
 @dataclass
@@ -56,6 +57,10 @@ class Merge:
         if self.layer.fields or self._rulings.decisions:
             self._reconcile()
         self.tally.added = self.new.counts()
+
+    def changes(self) -> dict[int, Changes]:
+        additions, removals = self.new.edits(self.batch), self._removals
+        return {node: (additions[node], removals[node]) for node in sorted(additions.keys() | removals.keys())}
 
     def patch(self) -> Patch:
         additions, removals = self.new.edits(self.batch), self._removals

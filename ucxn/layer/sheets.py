@@ -49,6 +49,10 @@ def read_decisions(files: Inputs, only: str | Iterable[str] = ()) -> Decisions:
     return Decisions([decision for decision in every if is_selected(decision.construction, wanted)], names)
 
 
+def given_decisions(files: Inputs, only: str | Iterable[str]) -> Decisions | None:
+    return read_decisions(files, only) if as_list(files) else None
+
+
 def read_sheet(path: Path, reviewer: str | None = None) -> list[Decision]:
     """Every row, judged or not. A row without a reviewer is by the file's name, so that two sheets are two people."""
     tables = _worksheets(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path)]

@@ -9,20 +9,23 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ucxn.catalogue.choice import Catalogue, RuleSet
-from ucxn.catalogue.lint.doubts import Doubts
+from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.arrays import Ints, distinct_with_inverse
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column, Vocabulary
-from ucxn.corpus.skipping import Skipping
+from ucxn.corpus.skipping import Filter, Skipping
 from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, split_of
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, Layer
+from ucxn.layer.decisions import Decisions
 from ucxn.layer.found import Found
 from ucxn.layer.labels import is_selected, split_names, warn_of_absent
+from ucxn.layer.sheets import given_decisions
 from ucxn.run import Results, Runner
-from ucxn.verbs.finding import Finder, map_graphs
+from ucxn.verbs.finding import Finder
+from ucxn.verbs.watching import Watch
 from ucxn.version import VERSION
 
 Result = TypeVar("Result")
@@ -32,28 +35,30 @@ MOST_NAMED = 8  # treebanks in a warning
 
 
 class Extent(NamedTuple):
-    """How much text there is."""
+    """How much text there is, with what `parse --only` skipped."""
 
-    sentences: int = 0  # with those that `parse --only` skipped
-    words: int = 0  # of the parsed sentences
+    sentences: int = 0
+    words: int = 0
 
     def plus(self, other: "Extent") -> "Extent":
         return Extent(self.sentences + other.sentences, self.words + other.words)
 
-    def size(self, per: str, name: str, chosen_for: str | None) -> int | None:
-        """What a rate of that name is divided by. None if it cannot be known, the text having been filtered."""
-        if chosen_for is None:
-            return self.sentences if per == "sentences" else self.words
-        return self.sentences if per == "sentences" and is_selected(name, split_names(chosen_for)) else None
+    def size(self, per: str) -> int:
+        return self.sentences if per == "sentences" else self.words
 
 
-def extents(batch: Batch, groups: Column) -> tuple[list[tuple[str | None, str | None, Extent]], Ints]:
-    """Sentences of one group and one filter make a part. Gives each part's two keys and extent, and each sentence's."""
-    filters, skipped = Skipping.of(batch)
-    firsts, parts = distinct_with_inverse([groups.codes, filters.codes])
-    sentences = np.bincount(parts, skipped + 1).astype(np.intp).tolist()
-    words = np.bincount(parts.take(batch.sentences[batch.ids > 0])).tolist()
-    keys = groups.take(firsts).tolist(), filters.take(firsts).tolist()
+def extents(batch: Batch, groups: Column | None) -> tuple[list[tuple[str | None, str | None, Extent]], Ints]:
+    """Sentences of one group and one filter make a part. Gives each part's two keys and extent, and each sentence's.
+
+    With `groups`, what `parse --only` skipped is left out: nothing says which group it belonged to.
+    """
+    filters, skipped_sentences, skipped_words = Skipping.of(batch)
+    own = groups or Column.constant(None, batch.sentence_count)
+    firsts, parts = distinct_with_inverse([own.codes, filters.codes])
+    lengths = np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
+    sizes = (np.ones_like(lengths), lengths) if groups else (skipped_sentences + 1, skipped_words + lengths)
+    sentences, words = (np.bincount(parts, size).astype(np.intp).tolist() for size in sizes)
+    keys = own.take(firsts).tolist(), filters.take(firsts).tolist()
     return list(zip(*keys, map(Extent, sentences, words), strict=True)), parts
 
 
@@ -93,7 +98,8 @@ class Census:
             given = "patterns" if catalogue.is_custom else "decisions"
             raise UcxnError(f"{given} are used only with --annotate. Without it, the labels in the files are read.")
         self.sources, self.catalogue, self.runner, self.only = sources, catalogue, runner, catalogue.only
-        self.finder = Finder(sources, catalogue, runner, decisions) if annotate else None
+        self.finder = Finder(sources, catalogue, runner, given_decisions(decisions, self.only)) if annotate else None
+        self._sieves: dict[tuple[str, str | None], str] = {}
         self.names: dict[Source, set[str]] = defaultdict(set)  # all that `map` has met, whatever --only says
 
     def map(self, job: Callable[[Source, Graph, Present], Result]) -> Results[Result]:
@@ -110,8 +116,29 @@ class Census:
         if not self.finder:
             self._warn_of_absent()
 
-    def map_graphs(self, job: Callable[[Source, Graph], Result]) -> Results[Result]:
-        return self.finder.map(job) if self.finder else map_graphs(job, self.sources, False, Doubts(()), self.runner)
+    def map_graphs(self, job: Callable[[Source, Graph], Result], watched: Decisions | None = None) -> Results[Result]:
+        if self.finder:
+            return self.finder.map(job, watched)
+        return Watch(decisions=watched).map(job, self.sources, self.runner)
+
+    def is_complete(self, source: Source, chosen_by: str | None, name: str) -> bool:
+        """Whether no construct of that name can be in the sentences that the filter skipped."""
+        if chosen_by is None:
+            return True
+        names, signature = Filter.read(chosen_by)
+        if not is_selected(name, split_names(names)) and not (self.only and self._are_within(name, split_names(names))):
+            return False
+        key = names, self.language(source)
+        if self.finder and key not in self._sieves:
+            rules = self.catalogue.narrowed(names).for_language(key[1]).rules
+            self._sieves[key] = Sieve(rules, key[1]).signature()
+        return not self.finder or self._sieves[key] == signature
+
+    def _are_within(self, family: str, chosen: Sequence[str]) -> bool:
+        """--only may narrow a family's column to the subtypes that the filter kept."""
+        return all(is_selected(own, chosen) for own in self.only if is_selected(own, [family])) and any(
+            is_selected(own, [family]) for own in self.only
+        )
 
     def layers(self) -> dict[Source, set[str]]:
         """After `map`, the names in each source and in the files that were labelled with it.

@@ -20,7 +20,7 @@ class Count(NamedTuple):
 class Row(NamedTuple):
     key: str
     sentences: int
-    words: int | None  # None if sentences were skipped in parsing
+    words: int
     counts: dict[str, Count]  # without the columns that nothing looked for
     signature: str
 

@@ -43,7 +43,7 @@ class Comparison(NamedTuple):
         return Table(["file", "line", "sent_id", "difference", "a", "b", "text"], rows)
 
 
-def diff(a: Inputs, b: Inputs, level: str, only: str | Iterable[str], runner: Runner) -> Comparison:
+def diff(a: Inputs | Source, b: Inputs | Source, level: str, only: str | Iterable[str], runner: Runner) -> Comparison:
     if a == b == "-":
         raise UcxnError("only one side can be standard input")
     label_of, only = grouping(level), split_names(only)
@@ -70,7 +70,7 @@ def diff(a: Inputs, b: Inputs, level: str, only: str | Iterable[str], runner: Ru
     return Comparison(total, Table([level, *columns], rows), differing)
 
 
-def _entries(inputs: Inputs, only: Sequence[str], runner: Runner) -> Generator[_Entry, None, None]:
+def _entries(inputs: Inputs | Source, only: Sequence[str], runner: Runner) -> Generator[_Entry, None, None]:
     def job(source: Source, chunk: Chunk) -> list[_Entry]:
         batch = Batch(chunk)
         constructs = by_sentence(batch, (c for c in Layer(batch).numbered.values() if is_selected(c.name, only)))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
-from ucxn.corpus.columns import Column
 from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.graph import Graph
@@ -15,10 +14,10 @@ from ucxn.layer.constructs import Construct
 from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts, outcome
 from ucxn.layer.labels import family_of, split_names
 from ucxn.verbs.census import PER, Census, Extent, extents, unit
-from ucxn.verbs.finding import rulings_in, with_decisions
 from ucxn.verbs.intervals import Interval, proportion
 from ucxn.verbs.sampling import lots, seed_of
 from ucxn.verbs.tables import Cell, Table
+from ucxn.verbs.watching import rulings_in
 
 MOST_UNSEEN = 0.1  # of a sample: a change to the rules brings a few hits that nobody was shown
 MOST_UNANSWERED = 0.2
@@ -154,15 +153,15 @@ def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], d
             )
             for group, rows in members.items()
         }
-        return found, extents(batch, Column.constant(None, batch.sentence_count))[0]
+        return found, extents(batch, None)[0]
 
     groups: dict[Group, _Hits] = defaultdict(_Hits)
     texts: dict[tuple[Source, str | None], Extent] = defaultdict(Extent)
-    for source, _, (found, parts) in with_decisions(census.map_graphs, job, decisions, census.sources):
+    for source, _, (found, parts) in census.map_graphs(job, decisions):
         for group, hits in found.items():
             groups[group].update(hits, most)
-        for _, chosen_for, extent in parts:
-            texts[source, chosen_for] = texts[source, chosen_for].plus(extent)
+        for _, chosen_by, extent in parts:
+            texts[source, chosen_by] = texts[source, chosen_by].plus(extent)
     return groups, texts
 
 
@@ -174,8 +173,8 @@ def _groups(construct: Construct, rules: Iterable[str]) -> Iterator[Group]:
 
 def _size(census: Census, texts: dict[tuple[Source, str | None], Extent], name: str, per: str) -> int | None:
     sizes = [
-        extent.size(per, name, chosen_for)
-        for (source, chosen_for), extent in texts.items()
+        extent.size(per) if census.is_complete(source, chosen_by, name) else None
+        for (source, chosen_by), extent in texts.items()
         if not census.finder or family_of(name) in census.rules_for(source).families
     ]
     return None if None in sizes else sum(filter(None, sizes))

@@ -14,14 +14,16 @@ from ucxn.errors import UcxnError, warn
 from ucxn.run import Runner
 
 
-def find_sentence(inputs: Inputs, sent: str | None, line: int | None, runner: Runner) -> tuple[Source, Sentence]:
+def find_sentence(
+    inputs: Inputs | Source, sent: str | None, line: int | None, runner: Runner
+) -> tuple[Source, Sentence]:
     """By its sent_id or by any of its lines, which a lone input may carry as FILE:LINE."""
-    names = as_list(inputs)
+    names = [] if isinstance(inputs, Source) else as_list(inputs)
     if sent is None and line is None and len(names) == 1 and (place := re.fullmatch(r"(.+):([0-9]+)", names[0])):
         names, line = [place[1]], int(place[2])
     if (sent is None) == (line is None):
         raise UcxnError("name one sentence: with --sent ID, with --line N, or as FILE:LINE")
-    with open_sources(names) as sources:
+    with open_sources(inputs if isinstance(inputs, Source) else names) as sources:
         return sentence_in(sources, sent, line, runner)
 
 

@@ -18,8 +18,9 @@ from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, Layer
 from ucxn.layer.labels import is_selected, warn_of_absent, without_unit
 from ucxn.run import Runner
-from ucxn.verbs.finding import Finder, map_graphs
+from ucxn.verbs.finding import Finder
 from ucxn.verbs.hits import Choice, Page, count_values
+from ucxn.verbs.watching import Watch
 
 Result = TypeVar("Result")
 
@@ -67,11 +68,7 @@ class ConstructSearch:
             return job(source, graph, chosen), {construct.name for construct in found}, met
 
         seen: set[str] = set()
-        mapped = (
-            finder.map(on_constructs)
-            if finder
-            else map_graphs(on_constructs, self.sources, False, Doubts(()), self.runner)
-        )
+        mapped = finder.map(on_constructs) if finder else Watch().map(on_constructs, self.sources, self.runner)
         with closing(mapped) as results:
             for _, _, (result, names, met) in results:
                 seen |= names

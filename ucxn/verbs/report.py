@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ucxn.corpus.arrays import Ints, starts_of_runs
-from ucxn.corpus.columns import Column
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_family, language_name, split_of
 from ucxn.errors import UcxnError, did_you_mean, warn
@@ -30,7 +29,7 @@ class _Key(NamedTuple):
 
     group: str
     source: Source
-    chosen_for: str | None  # by `parse --only`
+    chosen_by: str | None  # the filter of `parse --only`
 
 
 @dataclass
@@ -57,7 +56,7 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
     signature = census.signature(f"rates {unit(per)}" if per else "raw counts")
     column_of = grouping(level)
     parts = _count(census, by, examples)
-    coverage = _Coverage(census, column_of)
+    coverage = _Coverage(census, column_of, by)
     grouped: dict[str, dict[_Key, _Part]] = defaultdict(dict)
     for key, part in parts.items():
         grouped[key.group][key] = part
@@ -65,9 +64,11 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
 
     if by.startswith("meta.") and grouped.keys() == {UNDEFINED}:
         warn(f"no sentence has a comment `# {by[5:]} = ...`")
-    if per and (filters := sorted({key.chosen_for for key in parts if key.chosen_for})):
-        names = ", ".join(filters)
-        warn(f"some text was parsed with --only {names}. It enters only rates of that, and only --per sentences.")
+    if any(key.chosen_by and not all(map(coverage.is_complete(key), coverage.sought(key.source))) for key in parts):
+        warn(
+            "some text was parsed with --only. Its counts are incomplete, and it enters no rate, for other "
+            "constructions, for rules that now need other words, and by metadata."
+        )
     columns = sorted(coverage.columns, key=lambda column: (column in coverage.others, column.lower()))
     return Report(by, per, columns, coverage.others, rows, bool(census.finder), signature)
 
@@ -86,9 +87,7 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
 
     def job(source: Source, graph: Graph, present: Present) -> dict[tuple[str | None, str | None], _Part]:
         batch, sentences = graph.batch, np.arange(graph.batch.sentence_count)
-        keys, numbers = extents(
-            batch, batch.meta(meta_key, sentences) if meta_key else Column.constant(None, len(sentences))
-        )
+        keys, numbers = extents(batch, batch.meta(meta_key, sentences) if meta_key else None)
         parts, names = [_Part(extent) for _, _, extent in keys], present.names.vocabulary.values
         cells = numbers.take(present.sentences) * len(names) + present.names.codes
         for cell, count in zip(*(array.tolist() for array in np.unique(cells, return_counts=True)), strict=True):
@@ -99,8 +98,8 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
 
     total: dict[_Key, _Part] = defaultdict(_Part)
     for source, _, parts in census.map(job):
-        for (value, chosen_for), part in (parts or ({} if meta_key else {(None, None): _Part()})).items():
-            total[_Key(value or groups[source], source, chosen_for)].update(part, examples)
+        for (value, chosen_by), part in (parts or ({} if meta_key else {(None, None): _Part()})).items():
+            total[_Key(value or groups[source], source, chosen_by)].update(part, examples)
     return total
 
 
@@ -115,8 +114,8 @@ def _examples(source: Source, present: Present, cells: Ints, most: int) -> Itera
 class _Coverage:
     """Which columns each source was searched for, so that a 0 means that there is none."""
 
-    def __init__(self, census: Census, column_of: Callable[[str], str]) -> None:
-        self.census, self._column_of = census, column_of
+    def __init__(self, census: Census, column_of: Callable[[str], str], by: str) -> None:
+        self.census, self._column_of, self._by = census, column_of, by
         self.labels = labels = census.layers()
         self._treebanks: dict[str, set[str]] = defaultdict(set)
         self._looked_for = cache(lambda rules: {column_of(name) for name in rules.names})
@@ -134,6 +133,12 @@ class _Coverage:
     def column(self, source: Source, name: str) -> str:
         column = self._column_of(name)
         return column + KEPT if column in self._own and self._is_other(source, name) else column
+
+    def is_complete(self, key: _Key) -> Callable[[str], bool]:
+        """For each column, whether its constructs and the size of the text are all known."""
+        if key.chosen_by and self._by.startswith("meta."):
+            return lambda column: False
+        return partial(self.census.is_complete, key.source, key.chosen_by)
 
     def universal(self, source: Source) -> set[str]:
         families = self.census.catalogue.universal_families(self.census.language(source)) if self.census.finder else ()
@@ -161,13 +166,12 @@ def _row(group: str, parts: dict[_Key, _Part], coverage: _Coverage, per: str | N
     examples: dict[str, list[tuple[int, Hit]]] = defaultdict(list)
     universal: set[str] = set()
     for key, part in parts.items():
-        columns = set()
+        columns, is_complete = set(), coverage.is_complete(key)
         for column in coverage.sought(key.source):
-            size = part.extent.size(per or "sentences", column, key.chosen_for)
-            if size is not None or not per:
+            searched[column] += is_complete(column)
+            if is_complete(column) or not per:
                 columns.add(column)
-                sizes[column] += (size or 0) if per else part.extent.words
-                searched[column] += size is not None
+                sizes[column] += part.extent.size(per or "words")
         universal |= coverage.universal(key.source) & columns
         for name, count in part.counts.items():
             if (column := coverage.column(key.source, name)) in columns:
@@ -185,11 +189,10 @@ def _row(group: str, parts: dict[_Key, _Part], coverage: _Coverage, per: str | N
         for column, size in sizes.items()
         if size or not per
     }
-    partial = [column for column, cell in cells.items() if cell.is_partial and column not in coverage.others]
-    for remark, names in (("universal rules for", universal), ("part of the text for", partial)):
+    in_part = [column for column, cell in cells.items() if cell.is_partial and column not in coverage.others]
+    for remark, names in (("universal rules for", universal), ("part of the text for", in_part)):
         signature += f"; {remark} {' '.join(sorted(names))}" * bool(names)
     if not cells.keys() - coverage.others and coverage.census.finder:
         signature += "; no rules"
-    is_whole = all(key.chosen_for is None for key in parts)
     sentences, words = map(sum, zip(*(part.extent for part in parts.values()), strict=True))
-    return Row(group, sentences, words if is_whole else None, cells, signature)
+    return Row(group, sentences, words, cells, signature)

@@ -23,8 +23,8 @@ from ucxn.grew.places import Document, Place
 from ucxn.grew.scope import Scope
 from ucxn.grew.steps import SLICE_ROWS, take
 from ucxn.run import Results, Runner
-from ucxn.verbs.finding import map_graphs
 from ucxn.verbs.hits import Choice, Page, count_values
+from ucxn.verbs.watching import Watch
 
 Result = TypeVar("Result")
 
@@ -59,6 +59,8 @@ class RequestSearch:
         return total
 
     def pages(self, choice: Choice) -> Generator[Page, None, None]:
+        is_remote = bool(self.runner.scheduler)
+
         def pages_of(source: Source, graph: Graph) -> Iterator[Page]:
             for table in self._whole_sentences(graph):
                 order = np.lexsort([table[name] for name in (SENTENCE, *self._variables)][::-1])
@@ -68,6 +70,8 @@ class RequestSearch:
                 yield Page.of_matches(graph.batch, chosen[SENTENCE], nodes, len(order), lots)
 
         def job(source: Source, graph: Graph) -> list[Page] | None:
+            if is_remote:  # the chunk does not come back
+                return list(pages_of(source, graph))
             pages = list(islice(pages_of(source, graph), 2))
             return pages if len(pages) < 2 else None
 
@@ -100,7 +104,7 @@ class RequestSearch:
         def checked_job(source: Source, graph: Graph) -> tuple[Result, set[int] | None]:
             return job(source, graph), None if self._has_matched else unmet.cleared_by(graph)
 
-        with closing(map_graphs(checked_job, self.sources, self.enhanced, doubts, self.runner)) as results:
+        with closing(Watch(self.enhanced, doubts).map(checked_job, self.sources, self.runner)) as results:
             for source, chunk, (result, met) in results:
                 unmet.cleared |= met or set()
                 self._has_matched |= met is None

@@ -1,0 +1,1 @@
+"""Other libraries: their documents, and their parsers. Each module loads its library only when it is used."""
