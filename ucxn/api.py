@@ -423,6 +423,11 @@ def constructions(
     return _frame(listing.as_table(listing.entries(Catalogue(patterns, lang, only, enhanced))))
 
 
+def languages(patterns: Inputs = (), *, only: Names = ()) -> "DataFrame":
+    """What `ucxn list --languages` gives: for each UD language, whether its rules are its own, universal, or none."""
+    return _frame(listing.coverage(listing.entries(Catalogue(patterns, only=only)), None))
+
+
 def new(name: str, folder: StrPath = ".") -> tuple[Path, Path]:
     """Starts a pattern file and its examples file, and returns their paths."""
     return authoring.new_pattern(name, Path(folder))

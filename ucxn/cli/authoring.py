@@ -97,21 +97,27 @@ def example(pattern: str, inputs: tuple[str, ...], elements: tuple[str, ...], **
 
 
 @click.command("list")
+@click.option("--languages", is_flag=True, help="Only which languages have their own rules, universal ones, or none.")
 @shared.formats("csv", "jsonl")
 @shared.matching
-def list_constructions(form: str, **matching: Any) -> None:
+def list_constructions(languages: bool, form: str, **matching: Any) -> None:
     """List the constructions, with their roles, languages, a description and an example."""
     from ucxn.catalogue.choice import Catalogue
-    from ucxn.render.authoring import catalogue_lines
+    from ucxn.render.authoring import catalogue_lines, coverage_lines
     from ucxn.verbs import listing
 
-    entries = listing.entries(Catalogue(**matching))
+    entries = listing.entries(catalogue := Catalogue(**matching))
+    coverage = listing.coverage(entries, catalogue.language)
     if not entries:
         shared.note("No patterns fit these options.")
-    if form == "text":
-        shared.show(catalogue_lines(entries))
+    if form != "text":
+        shared.show_table(coverage if languages else listing.as_table(entries), form)
+    elif languages:
+        shared.show(coverage_lines(coverage, shared.width()))
     else:
-        shared.show_table(listing.as_table(entries), form)
+        shared.show(catalogue_lines(entries))
+        if any(entry.language for entry in entries):
+            shared.show(["", *coverage_lines(coverage, shared.width())])
 
 
 @click.command()

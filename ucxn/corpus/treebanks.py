@@ -34,6 +34,10 @@ def language_name(code: str) -> str:
     return _table("languages.tsv").get(code, {}).get("name", code)
 
 
+def language_codes() -> list[str]:
+    return list(_table("languages.tsv"))
+
+
 def language_family(code: str) -> str:
     return _table("languages.tsv").get(code, {}).get("family", "unknown")
 

@@ -1,10 +1,13 @@
 """The results of the commands for pattern authors: explain, test, diff and list."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from textwrap import wrap
 
 from click import style
 
+from ucxn.catalogue.choice import UNIVERSAL
 from ucxn.corpus.sentences import Sentence
 from ucxn.errors import counted
 from ucxn.layer.compare import Difference
@@ -14,9 +17,11 @@ from ucxn.render.text import printable
 from ucxn.render.trees import tree_lines
 from ucxn.verbs.diff import UNITS, Comparison
 from ucxn.verbs.explain import Explanation, Verdict
-from ucxn.verbs.listing import Entry
+from ucxn.verbs.listing import OWN, Entry
 from ucxn.verbs.tables import Table
 from ucxn.verbs.testing import FileResult
+
+MOST_LANGUAGES = 30
 
 
 def _heading(sentence: Sentence) -> str:
@@ -91,10 +96,30 @@ def comparison_lines(comparison: Comparison, width: int, limit: int | None) -> I
 
 
 def catalogue_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    """Of several languages, English gives the description and example, or else one with the commonest description."""
     for name, group in groupby(entries, key=lambda entry: entry.construction):
         own = list(group)
         roles = dict.fromkeys(role for entry in own for role in entry.roles)
         languages = dict.fromkeys(entry.language or "any language" for entry in own)
+        uses = Counter(entry.description for entry in own)
+        shown = max(own, key=lambda entry: (entry.language == "en", uses[entry.description]))
         yield f"{style(name, bold=True)}  [{', '.join(languages)}]  {', '.join(roles) or 'no roles'}"
-        yield from [f"    {printable(own[0].description)}"] * bool(own[0].description)
-        yield from [f"    “{printable(own[0].example)}”"] * bool(own[0].example)
+        yield from [f"    {printable(shown.description)}"] * bool(shown.description)
+        yield from [f"    “{printable(shown.example)}”"] * bool(shown.example)
+
+
+def coverage_lines(coverage: Table, width: int) -> Iterator[str]:
+    """Languages that have the same rules are named together."""
+    groups = defaultdict(list)
+    for name, code, _, *kinds in coverage.rows:
+        groups[tuple(kinds)].append(f"{name} ({code})".replace(" ", "\u00a0"))
+    for own, languages in sorted(groups.items(), key=lambda group: -group[0].count(OWN)):
+        many = len(languages) > MOST_LANGUAGES and OWN not in own
+        heading = counted(len(languages), "other language") if many else ", ".join(languages)
+        yield from (style(line.replace("\u00a0", " "), bold=True) for line in wrap(heading, width))
+        for kind in (OWN, UNIVERSAL):
+            if families := [family for family, has in zip(coverage.columns[3:], own, strict=True) if has == kind]:
+                yield from wrap(
+                    f"{kind} rules: {', '.join(families)}", width, initial_indent="  ", subsequent_indent="    "
+                )
+        yield from ["  no rules"] * (not any(own))

@@ -4,16 +4,18 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ucxn.catalogue.choice import Catalogue, RuleSet
+from ucxn.catalogue.choice import UNIVERSAL, Catalogue
 from ucxn.catalogue.examples import read_examples
 from ucxn.catalogue.rules import Rule
 from ucxn.corpus.batch import Batch
+from ucxn.corpus.treebanks import language_codes, language_name
 from ucxn.grew.places import Document
 from ucxn.layer.constructs import Layer
 from ucxn.layer.labels import family_of, is_selected
-from ucxn.verbs.tables import Table
+from ucxn.verbs.tables import Cell, Table
 
 DEFINITION = re.compile(r"^%[ \t]*(\w[\w-]*):[ \t]+(.+)", re.MULTILINE)
+OWN, NONE = "own", "none"
 
 
 class Entry(NamedTuple):
@@ -28,7 +30,7 @@ class Entry(NamedTuple):
 def entries(catalogue: Catalogue) -> list[Entry]:
     listed, loaded = [], []
     for file, language in catalogue.files():
-        rules = RuleSet(catalogue.load(file, language), catalogue.only).rules
+        rules = [rule for rule in catalogue.for_language(language).rules if rule.loaded_from == file]
         loaded += rules
         examples = _first_examples(file)
         # A comment `% Name: text` describes a name and its subtypes.
@@ -50,6 +52,24 @@ def entries(catalogue: Catalogue) -> list[Entry]:
 
 def as_table(listed: list[Entry]) -> Table:
     return Table(Entry._fields, [[*entry[:2], " ".join(entry.roles), *entry[3:]] for entry in listed])
+
+
+def coverage(listed: list[Entry], language: str | None) -> Table:
+    """For each UD language, or the one given, where its rules for each family come from. None where it has none."""
+    families = list(dict.fromkeys(family_of(entry.construction) for entry in listed))
+    served = {(family_of(entry.construction), _folder(entry)) for entry in listed}
+    rows: list[list[Cell]] = []
+    for code in [language] if language else sorted(language_codes(), key=language_name):
+        kinds = [
+            OWN if {(family, code), (family, None)} & served else UNIVERSAL if (family, UNIVERSAL) in served else None
+            for family in families
+        ]
+        rows.append([language_name(code), code, OWN if OWN in kinds else UNIVERSAL if any(kinds) else NONE, *kinds])
+    return Table(["language", "code", "rules", *families], rows)
+
+
+def _folder(entry: Entry) -> str | None:
+    return UNIVERSAL if Path(entry.file).parent.name == UNIVERSAL else entry.language
 
 
 def _first_examples(file: Path) -> dict[str, str]:
