@@ -28,7 +28,7 @@ IDENTITY = ["hash", "anchor", "construction", "elements"]
 
 
 def read_tsv(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False, skiprows=path.read_bytes().startswith(b"#"))
+    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False, skiprows=int(path.read_bytes()[:1] == b"#"))
 
 
 def files_of(ud: Path, code: str) -> list[Path]:

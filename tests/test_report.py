@@ -3,7 +3,7 @@ import io
 from pathlib import Path
 
 import pytest
-from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, with_misc, write
+from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, sentence, with_misc, write
 
 import ucxn
 
@@ -134,6 +134,15 @@ def test_a_split_that_lost_its_layer_is_no_part_of_a_rate(cli):
     outcome = cli("report", "ud/UD_English-GUM", "--per", "sentences", "--format", "csv")
     assert rows(outcome)[1][:4] == ["UD_English-GUM", "2", "8", "1000.0"]
     assert "en_gum-ud-train.conllu. Add --annotate" in outcome.err
+
+
+def test_blanked_text_gives_no_false_rate(cli):
+    write("ud/UD_English-GUM/en_gum-ud-dev.conllu", sentence("_/_/PRON/2/expl _/_/VERB/0/root _/_/NOUN/2/nsubj") * 9)
+    outcome = cli(
+        "report", "ud", "--annotate", "-p", "mine", "--by", "language", "--per", "sentences", "--format", "csv"
+    )
+    assert rows(outcome)[2][:4] == ["English", "12", "38", "666.6667"]
+    assert "blanked out in UD_English-GUM" in outcome.err
 
 
 def test_25_families_are_readable_at_80_columns(cli, monkeypatch):

@@ -69,7 +69,8 @@ def test_markdown_keeps_corpus_text_as_text(report):
 
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="LaTeX is not installed")
-def test_latex_compiles_within_the_page(report):
+@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
+def test_latex_compiles_within_the_page(report, packages):
     write(
         "mine/en/many.grs",
         "".join(rule("_anchor_ [upos]", f"_anchor_.Cxn = Family{n}Name", f"r{n}") for n in range(25)),
@@ -77,7 +78,7 @@ def test_latex_compiles_within_the_page(report):
     write("ud/en_pud-ud-test.conllu", "".join(f"# genre = (é{n}ß)\n" + OWLS for n in range(60)))
     tables = report("a.tex", "--per", "words"), report("b.tex", "--by", "meta.genre", "--only", "Existential")
     body = "".join(rf"\input{{{table}}}\clearpage" for table in tables)
-    write("paper.tex", rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}")
+    write("paper.tex", rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}{body}\end{{document}}")
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout
     assert not re.search("Overfull|too large", done.stdout)

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from jinja2 import Environment
     from pylatexenc.latexencode import UnicodeToLatexEncoder
 
-LATEX_WIDTH = 78  # characters of \footnotesize on a line of the standard classes
-LATEX_ROWS = 48  # and rows on their page
+LATEX_WIDTH = 110  # characters of \footnotesize across the page of a paper
+LATEX_ROWS = 48  # and rows down it
 
 
 @cache
@@ -75,20 +75,22 @@ def latex_lines(grids: Sequence[Grid], caption: str, notes: Sequence[str]) -> It
         if floats[-1] and sum(len(grid.rows) + 4 for grid in floats[-1]) + len(piece.rows) > LATEX_ROWS:
             floats.append([])
         floats[-1].append(piece)
-    yield r"% Needs \usepackage{booktabs}."
+    yield r"% Needs \usepackage{booktabs}. With graphicx too, a table that is too wide shrinks to fit."
     for number, own in enumerate(floats):
-        yield from (r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}")
+        yield from (r"\begin{table*}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}")
+        yield r"\providecommand{\resizebox}[3]{#3}"
         yield rf"\caption{{{_latex(caption)}{' (continued)' * bool(number)}.}}\smallskip"
         for grid in own:
             yield from _tabular(grid)
         yield rf"{{\scriptsize {_latex(' '.join(notes))}\par}}"
-        yield r"\end{table}"
+        yield r"\end{table*}"
 
 
 def _tabular(grid: Grid) -> Iterator[str]:
     sides = ["l" if is_text else "r" for is_text in grid.is_text]
     height = max(map(len, grid.headings))
     headings = zip(*([""] * (height - len(lines)) + lines for lines in grid.headings), strict=True)
+    yield r"\makebox[\linewidth]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield from (rf"\begin{{tabular}}{{{''.join(sides)}}}", r"\toprule")
     yield from (" & ".join(map(_latex, row)) + r" \\" for row in headings)
     yield r"\midrule"
@@ -98,4 +100,4 @@ def _tabular(grid: Grid) -> Iterator[str]:
         )
         # A parenthesis would be read as an option of the rule above.
         yield re.sub(r"^\(", "{(}", " & ".join(cells)) + r" \\"
-    yield from (r"\bottomrule", r"\end{tabular}\par\medskip")
+    yield from (r"\bottomrule", r"\end{tabular}}}\par\medskip")

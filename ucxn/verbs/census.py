@@ -31,6 +31,7 @@ from ucxn.version import VERSION
 Result = TypeVar("Result")
 
 PER = {"words": 10_000, "sentences": 1_000}
+BLANKED = "_"  # in place of a filter, for text that a licence keeps out of a treebank
 MOST_NAMED = 8  # treebanks in a warning
 
 
@@ -47,15 +48,23 @@ class Extent(NamedTuple):
         return self.sentences if per == "sentences" else self.words
 
 
-def extents(batch: Batch, groups: Column | None) -> tuple[list[tuple[str | None, str | None, Extent]], Ints]:
+def extents(
+    batch: Batch, groups: Column | None, is_matched: bool
+) -> tuple[list[tuple[str | None, str | None, Extent]], Ints]:
     """Sentences of one group and one filter make a part. Gives each part's two keys and extent, and each sentence's.
 
     With `groups`, what `parse --only` skipped is left out: nothing says which group it belonged to.
+    Where patterns are matched, sentences whose words are all `_` count as filtered too.
     """
     filters, skipped_sentences, skipped_words = Skipping.of(batch)
+    lengths = np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
+    if is_matched:
+        underscores = np.bincount(batch.sentences[batch.column("FORM").among(frozenset(["_"]))], minlength=len(lengths))
+        is_blank = underscores == lengths
+        if (is_blank & (lengths > 2)).any():  # a real sentence may be a line of underscores, but a short one
+            filters = filters.replace(is_blank, Column.constant(BLANKED, int(is_blank.sum())))
     own = groups or Column.constant(None, batch.sentence_count)
     firsts, parts = distinct_with_inverse([own.codes, filters.codes])
-    lengths = np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
     sizes = (np.ones_like(lengths), lengths) if groups else (skipped_sentences + 1, skipped_words + lengths)
     sentences, words = (np.bincount(parts, size).astype(np.intp).tolist() for size in sizes)
     keys = own.take(firsts).tolist(), filters.take(firsts).tolist()
@@ -123,9 +132,9 @@ class Census:
 
     def is_complete(self, source: Source, chosen_by: str | None, name: str) -> bool:
         """Whether no construct of that name can be in the sentences that the filter skipped."""
-        if chosen_by is None:
-            return True
-        names, signature = Filter.read(chosen_by)
+        if chosen_by in (None, BLANKED):
+            return chosen_by is None
+        names, signature = Filter.read(str(chosen_by))
         if not is_selected(name, split_names(names)) and not (self.only and self._are_within(name, split_names(names))):
             return False
         key = names, self.language(source)

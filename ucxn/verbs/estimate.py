@@ -153,7 +153,7 @@ def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], d
             )
             for group, rows in members.items()
         }
-        return found, extents(batch, None)[0]
+        return found, extents(batch, None, bool(census.finder))[0]
 
     groups: dict[Group, _Hits] = defaultdict(_Hits)
     texts: dict[tuple[Source, str | None], Extent] = defaultdict(Extent)

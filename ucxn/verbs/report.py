@@ -15,7 +15,7 @@ from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.grew.keys import UNDEFINED
 from ucxn.layer.labels import grouping, is_selected
-from ucxn.verbs.census import PER, Census, Extent, Present, extents, unit
+from ucxn.verbs.census import BLANKED, PER, Census, Extent, Present, extents, unit
 from ucxn.verbs.counts import Count, Report, Row
 from ucxn.verbs.hits import Hit, Page, lots_by_place
 from ucxn.verbs.intervals import poisson
@@ -64,7 +64,12 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
 
     if by.startswith("meta.") and grouped.keys() == {UNDEFINED}:
         warn(f"no sentence has a comment `# {by[5:]} = ...`")
-    if any(key.chosen_by and not all(map(coverage.is_complete(key), coverage.sought(key.source))) for key in parts):
+    if blanked := sorted({identify(key.source).name for key in parts if key.chosen_by == BLANKED}):
+        warn(
+            f"words are blanked out in {', '.join(blanked)}. The patterns miss much there, so that text enters no rate."
+        )
+    filtered = [key for key in parts if key.chosen_by not in (None, BLANKED)]
+    if any(not all(map(coverage.is_complete(key), coverage.sought(key.source))) for key in filtered):
         warn(
             "some text was parsed with --only. Its counts are incomplete, and it enters no rate, for other "
             "constructions, for rules that now need other words, and by metadata."
@@ -87,7 +92,7 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
 
     def job(source: Source, graph: Graph, present: Present) -> dict[tuple[str | None, str | None], _Part]:
         batch, sentences = graph.batch, np.arange(graph.batch.sentence_count)
-        keys, numbers = extents(batch, batch.meta(meta_key, sentences) if meta_key else None)
+        keys, numbers = extents(batch, batch.meta(meta_key, sentences) if meta_key else None, bool(census.finder))
         parts, names = [_Part(extent) for _, _, extent in keys], present.names.vocabulary.values
         cells = numbers.take(present.sentences) * len(names) + present.names.codes
         for cell, count in zip(*(array.tolist() for array in np.unique(cells, return_counts=True)), strict=True):

@@ -108,7 +108,7 @@ def notes(report: Report) -> list[str]:
         "Ranges are 95% Poisson intervals.": report.per,
         f"{DASH} No pattern or no layer: nothing looked for it.": len(counts) < len(report.rows) * len(report.columns),
         f"{UNIVERSAL} By universal rules alone, which miss much.": any(count.is_universal for count in counts),
-        f"{PARTIAL} Only part of the row's text was searched for it.": any(count.is_partial for count in counts),
+        f"{PARTIAL} Not all of the row's text could be searched for it.": any(count.is_partial for count in counts),
         f"Labels of the files, not of the patterns: {_listed(report)}.": report.is_from_patterns and report.others,
     }
     return [printable(note) for note in (*(text for text, applies in remarks.items() if applies), report.signature)]

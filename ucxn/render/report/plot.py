@@ -66,7 +66,11 @@ def write_plot(report: Report, form: str, out: IO[bytes]) -> None:
             return figure.add_axes((x / width, 1 - (y + down) / height, across / width, down / height))
 
         for corner, panel in zip(corners, panels, strict=True):
-            _draw(axes_at(*corner, *panel.size), panel, scale)
+            _draw(axes := axes_at(*corner, *panel.size), panel, scale)
+        if report.is_from_patterns and report.others and len(panels) > 1:
+            axes.annotate(
+                "Labels of the files", (0, 1), (-4, 5), "axes fraction", "offset points", ha="right", weight="bold"
+            )
         colours = ScalarMappable(LogNorm(scale.low, scale.high), COLOURS)
         bar = figure.colorbar(colours, axes_at(corners[0][0], bottom + 0.15, 2.2, 0.09), orientation="horizontal")
         bar.ax.xaxis.set(major_formatter=FuncFormatter(lambda rate, _: f"{rate:g}"), minor_formatter=NullFormatter())
