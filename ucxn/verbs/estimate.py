@@ -77,9 +77,9 @@ def random_part(order: Sequence[Drawn], seed: int) -> list[Drawn]:
 
 
 def corrected(accepted: int, reviewed: int, hits: int) -> tuple[Interval, Interval]:
-    """Precision, and the number of true constructs among the hits. If all were reviewed, nothing is uncertain."""
-    precision = proportion(accepted, reviewed) if reviewed < hits else Interval(*[accepted / reviewed] * 3)
-    return precision, precision.times(hits)
+    """Precision, and the number of true constructs among the hits, which is certain if all were reviewed."""
+    precision = proportion(accepted, reviewed)
+    return precision, precision.times(hits) if reviewed < hits else Interval(*[float(accepted)] * 3)
 
 
 def sampled(decisions: Decisions) -> list[Decision]:

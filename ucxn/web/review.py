@@ -9,8 +9,8 @@ from ucxn.errors import UcxnError
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision
 from ucxn.layer.sheets import add_decisions, read_sheet, remove_decision
 from ucxn.run import Runner
-from ucxn.verbs.estimate import Drawn, corrected, random_part
-from ucxn.verbs.intervals import Interval
+from ucxn.verbs.estimate import Drawn, random_part
+from ucxn.verbs.intervals import Interval, proportion
 from ucxn.verbs.sampling import Candidate, Sample, draw, sample_name
 from ucxn.web.workbench import Workbench
 
@@ -46,7 +46,7 @@ class Review:
             self._shown[key_of(candidate)] = candidate
         verdicts = Counter(drawn.verdict for drawn in random_part(order, self.seed))
         reviewed = verdicts[ACCEPT] + verdicts[REJECT]
-        return Standing(candidate, hits, verdicts, corrected(verdicts[ACCEPT], reviewed, hits)[0] if reviewed else None)
+        return Standing(candidate, hits, verdicts, proportion(verdicts[ACCEPT], reviewed) if reviewed else None)
 
     def decide(self, key: str, verdict: str, note: str) -> bool:
         """Says whether that was news: another tab may have said the same."""
