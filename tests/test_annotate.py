@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, write
+from samples import DEMO, EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, with_misc, write
 
 import ucxn
 from ucxn.corpus.sources import open_sources
@@ -220,3 +220,31 @@ def test_annotating_and_searching_do_without_pandas():
     )
     write("a.conllu", FOG)
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_small_files_that_are_matched_together_get_what_each_would_alone(jobs, monkeypatch):
+    monkeypatch.setattr("ucxn.run.SMALL_TASK_BYTES", 50_000)
+    blocks = next(DEMO.rglob("*.conllu")).read_text("utf-8").split("\n\n")[:-1]
+    endings = ["", "\n", "\n\n# a last comment", "\n\n\n"]
+    texts = ["\ufeff" * (n % 5 == 0) + block + endings[n % 4] for n, block in enumerate(blocks)]
+    texts += [
+        "# only a comment\n",
+        FOG.replace("\n", "\r\n"),
+        "# global.columns = ID HEAD DEPREL MISC\n1\t0\troot\t_\n",
+        FOG,
+    ]
+    files = [write(f"in/{number:02}.conllu", text) for number, text in enumerate(texts)]
+    ucxn.annotate("in", "out", lang="en", jobs=jobs)
+    assert [Path("out", file.name).read_bytes().decode() for file in files] == [
+        ucxn.annotate(f, lang="en") for f in files
+    ]
+    alone = [rule for file in files for rule in ucxn.export(file, annotate=True, lang="en").rule]
+    assert ucxn.export("in", annotate=True, lang="en", jobs=jobs).rule.tolist() == alone
+
+
+def test_an_error_of_matching_names_the_right_small_file(cli):
+    write("in/a.conllu", FOG), write("in/b.conllu", FOG + with_misc(FOG, w1="weight=heavy"))
+    outcome = cli("annotate", "in", "-o", "out", "-p", write("p.grs", rule("_anchor_ []; _anchor_.weight > 1")))
+    assert "b.conllu:9: weight=heavy" in outcome.err
+    assert Path("out/a.conllu").read_text() == FOG

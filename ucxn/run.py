@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, cycle
-from typing import TypeVar
+from itertools import chain, cycle, repeat, starmap
+from typing import Generic, TypeVar
 
 import pyarrow as pa
 
@@ -15,10 +15,14 @@ from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
 Results = Generator[tuple[Source, Chunk, Result], None, None]
+Task = list[tuple[int, Chunk]]  # each chunk with the number of its source
 
-CHUNKS_PER_WORKER = 2
+TASKS_PER_WORKER = 2
+SMALL_FILE_BYTES, SMALL_TASK_BYTES = 1 << 19, 3 << 20
+COST_OF_A_FILE = 1 << 13  # in bytes, which bounds the files in a task
 
 
 @dataclass(frozen=True)
@@ -70,34 +74,81 @@ class Runner:
                 yield from ((source, *pair) for pair in results)
 
 
+class Job(Generic[Result]):
+    """A job that gains from seeing the chunks of several small files at once. A plain function will do otherwise."""
+
+    def __init__(self, on_several: Callable[[Sequence[tuple[Source, Chunk]]], Iterator[Result]]) -> None:
+        self.on_several = on_several
+
+    def __call__(self, source: Source, chunk: Chunk) -> Result:
+        return next(self.on_several([(source, chunk)]))
+
+    def then(self, change: Callable[[Result], Other]) -> "Job[Other]":
+        return Job(lambda chunks: map(change, self.on_several(chunks)))
+
+
+def _tasks(sources: Sequence[Source], buffers: Iterator[memoryview], size: int) -> Generator[Task, None, None]:
+    """A chunk of a large file, in the next buffer, or the chunks of several small ones."""
+    task: Task = []
+    scratch, held = repeat(memoryview(mmap.mmap(-1, size + SLACK_BYTES))), 0
+    try:
+        for number, source in enumerate(sources):
+            is_small = len(sources) > 1 and 0 < source.size <= SMALL_FILE_BYTES
+            if task and not is_small:
+                yield task
+                task, held = [], 0
+            for chunk in read_chunks(source, scratch if is_small else buffers):
+                task.append((number, chunk._replace(data=bytes(chunk.data)) if is_small else chunk))
+                if not is_small or (held := held + len(chunk.data) + COST_OF_A_FILE) >= min(size, SMALL_TASK_BYTES):
+                    yield task
+                    task, held = [], 0
+    except UcxnError:
+        yield from [task] * bool(task)  # the files before the unreadable one
+        raise
+    yield from [task] * bool(task)
+
+
 def _results(
     job: Callable[[Source, Chunk], Result], sources: Sequence[Source], workers: int, size: int
 ) -> Results[Result]:
+    def run(task: Task) -> tuple[list[Result], UcxnError | None]:
+        chunks, results = [(sources[number], chunk) for number, chunk in task], []
+        try:
+            for result in job.on_several(chunks) if isinstance(job, Job) else starmap(job, chunks):
+                results.append(result)
+        except UcxnError as error:
+            return results, error
+        return results, None
+
+    def unpacked(task: Task, results: list[Result], error: UcxnError | None) -> Iterator[tuple[Source, Chunk, Result]]:
+        yield from ((sources[number], chunk, result) for (number, chunk), result in zip(task, results, strict=False))
+        if error:
+            raise error
+
     # Forked workers share these buffers, which is far cheaper than sending chunks through a pipe.
-    buffers = [memoryview(mmap.mmap(-1, size + SLACK_BYTES)) for _ in range(workers * CHUNKS_PER_WORKER)]
-    turns = cycle(buffers if workers > 1 else buffers[:1])
-    chunks = ((number, chunk) for number, source in enumerate(sources) for chunk in read_chunks(source, turns))
-    with closing(chunks):
-        first = next(chunks)
-        if workers == 1 or (len(sources) == 1 and first[1].is_last):
-            yield from ((sources[n], chunk, job(sources[n], chunk)) for n, chunk in chain([first], chunks))
+    buffers = [memoryview(mmap.mmap(-1, size + SLACK_BYTES)) for _ in range(workers * TASKS_PER_WORKER)]
+    with closing(_tasks(sources, cycle(buffers if workers > 1 else buffers[:1]), size)) as tasks:
+        first = next(tasks)
+        if workers == 1 or (first[-1][0] == len(sources) - 1 and first[-1][1].is_last):
+            for task in chain([first], tasks):
+                yield from unpacked(task, *run(task))
             return
         from ucxn.workers import start_workers  # one small file need not load these
 
-        pending: deque[tuple[Source, Chunk, Callable[[], Result]]] = deque()
+        pending: deque[tuple[Task, Callable[[], tuple[list[Result], UcxnError | None]]]] = deque()
 
         def finished(keep: int) -> Iterator[tuple[Source, Chunk, Result]]:
             while len(pending) > keep:
-                source, chunk, result = pending.popleft()
-                yield source, chunk, result()
+                task, outcome = pending.popleft()
+                yield from unpacked(task, *outcome())
 
-        with start_workers(lambda number, chunk: job(sources[number], chunk), workers, buffers) as submit:
-            upcoming: tuple[int, Chunk] | None = first
+        with start_workers(run, workers, buffers) as submit:
+            upcoming: Task | None = first
             while upcoming:
-                pending.append((sources[upcoming[0]], upcoming[1], submit(*upcoming)))
+                pending.append((upcoming, submit(upcoming)))
                 yield from finished(keep=len(buffers) - 1)
                 try:
-                    upcoming = next(chunks, None)
+                    upcoming = next(tasks, None)
                 except UcxnError:
                     yield from finished(keep=0)
                     raise

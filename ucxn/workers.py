@@ -22,8 +22,9 @@ from ucxn.errors import UcxnError
 from ucxn.tuning import keep_freed_memory
 
 Result = TypeVar("Result")
-Job = Callable[[int, Chunk], Result]
-Submit = Callable[[int, Chunk], Callable[[], Result]]
+Task = list[tuple[int, Chunk]]
+Job = Callable[[Task], Result]
+Submit = Callable[[Task], Callable[[], Result]]
 
 
 def can_fork() -> bool:
@@ -32,9 +33,9 @@ def can_fork() -> bool:
 
 @contextmanager
 def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> Iterator[Submit[Result]]:
-    """Gives a function that starts the job on a chunk, and returns one that waits for the result.
+    """Gives a function that starts the job on a task, and returns one that waits for the result.
 
-    Results must be taken in order. Chunks lie at the start of the `buffers`, in turn, unless they are too long.
+    Results must be taken in order. A chunk whose data is a memoryview lies at the start of one of the `buffers`.
     """
     if can_fork():
         processes = _Processes(job, count, buffers)
@@ -45,7 +46,7 @@ def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> It
     else:
         threads = ThreadPoolExecutor(count)
         try:
-            yield lambda source, chunk: threads.submit(copy_context().run, job, source, chunk).result
+            yield lambda task: threads.submit(copy_context().run, job, task).result
         finally:
             threads.shutdown(cancel_futures=True)
 
@@ -57,15 +58,18 @@ class _Processes:
         self._job, self._count, self._buffers, self._submitted = job, count, buffers, 0
         self._workers: list[tuple[BaseProcess, Connection]] = []
 
-    def submit(self, source: int, chunk: Chunk) -> Callable[[], Any]:
-        turn, worker = self._submitted % len(self._buffers), self._submitted % self._count
+    def submit(self, task: Task) -> Callable[[], Any]:
+        worker = self._submitted % self._count
         self._submitted += 1
         if worker == len(self._workers):
             self._fork()
         pipe = self._workers[worker][1]
-        sent = chunk._replace(data=b"") if isinstance(chunk.data, memoryview) else chunk
+        (source, chunk), place = task[0], None
+        if isinstance(chunk.data, memoryview):
+            place = [buffer.obj for buffer in self._buffers].index(chunk.data.obj), len(chunk.data)
+            task = [(source, chunk._replace(data=b""))]
         with suppress(OSError):  # a dead worker shows when its result is due
-            pipe.send((source, sent, turn, len(chunk.data)))
+            pipe.send((task, place))
         return lambda: _receive(pipe)
 
     def stop(self) -> None:
@@ -95,9 +99,13 @@ class _Processes:
         sender = ThreadPoolExecutor(1)  # so that the next chunk need not wait for the parent to read
         with suppress(EOFError, OSError):
             while True:
-                source, chunk, turn, size = pipe.recv()
+                task, place = pipe.recv()
+                if place:
+                    task = [
+                        (source, chunk._replace(data=self._buffers[place[0]][: place[1]])) for source, chunk in task
+                    ]
                 try:
-                    outcome = self._job(source, chunk._replace(data=chunk.data or self._buffers[turn][:size]))
+                    outcome = self._job(task)
                 except Exception as error:
                     outcome = error
                 sender.submit(pipe.send_bytes, pickle.dumps(outcome))

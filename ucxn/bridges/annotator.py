@@ -81,21 +81,19 @@ class Annotator:
 
     def _batches(self, document: Held) -> Iterator[list[Any]]:
         """The sentences, a batch at a time, once they have the layer."""
-        watch = None
+        source = text_source("", document.name, document.language)
+        finder = self._finder(source)
+        watch = finder.watch()
+        job = watch.around(partial(self._edits, finder))
         for batch in _written(document):
             conllu = "".join(text for _, text in batch)
-            source = text_source("", document.name, document.language)
-            finder = self._finder(source)
-            watch = watch or finder.watch()
             sentences = [sentence for sentence, text in batch if text]
-            chunk = Chunk(source.name, conllu.encode(errors="surrogatepass"))
-            edits, seen = watch.around(partial(self._edits, finder))(source, chunk)
+            edits, seen = job(source, Chunk(source.name, conllu.encode(errors="surrogatepass")))
             watch.collect(seen)
             for number, word, changes in edits:
                 document.bridge.edit(sentences[number], word, changes)
             yield [sentence for sentence, _ in batch]
-        if watch:
-            watch.finish(saw_everything=False)  # the next document may have the other decisions' sentences
+        watch.finish(saw_everything=False)  # the next document may have the other decisions' sentences
 
     def _edits(self, finder: Finder, source: Source, graph: Graph) -> list[tuple[int, int, Changes]]:
         batch, changes = graph.batch, finder.merge(source, graph, self._replace).changes()

@@ -1,68 +1,25 @@
 """Which rules apply to which language."""
 
-import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
 from pathlib import Path
 
-import numpy as np
-
-from ucxn.catalogue.rules import FROM_THE_CORPUS, Rule, labelling_rules
+from ucxn.catalogue.rules import Rule, labelling_rules
+from ucxn.catalogue.rulesets import RuleSet, signature_of
 from ucxn.catalogue.store import Store
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.sources import Inputs, Source, as_list
 from ucxn.corpus.treebanks import identify, is_language_code, language_code
 from ucxn.errors import UcxnError, did_you_mean
-from ucxn.grew.graph import Graph
 from ucxn.grew.lexicons import Lexicon
 from ucxn.grew.places import Document
 from ucxn.grew.syntax import Declaration, RuleSyntax
-from ucxn.layer.constructs import Construct
-from ucxn.layer.found import Found, Matches
-from ucxn.layer.labels import family_of, is_selected, prefixes_of, split_names
+from ucxn.layer.labels import family_of, prefixes_of, split_names
 
 BUILTIN = "builtin"
 UNIVERSAL, COMMON = "universal", "common"
 UCXN_FAMILIES = frozenset(["Conditional", "Existential", "Interrogative", "NPN", "Resultative"])
-
-
-class RuleSet:
-    """The rules for one language, and the names that they are asked for."""
-
-    def __init__(self, rules: Iterable[Rule], only: Sequence[str] = ()) -> None:
-        self.only = only
-        self.rules = [rule for rule in rules if any(map(self._may_select, rule.names))]
-        names = [name for rule in self.rules for name in rule.names if self._may_select(name)]
-        self.names = {name for name in names if FROM_THE_CORPUS not in name}
-        self.families = {family for family in map(family_of, names) if FROM_THE_CORPUS not in family}
-
-    def looks_for(self, name: str) -> bool:
-        return family_of(name) in self.families and is_selected(name, self.only)
-
-    def find(self, graph: Graph) -> Found:
-        found = Found.of(graph.batch, [matches for _, matches in self._matches(graph)])
-        if not self.only:
-            return found
-        selected = [number for number, text in enumerate(found.texts) if is_selected(text, self.only)]
-        return found.take(np.isin(found.names, selected))
-
-    def givers(self, graph: Graph) -> dict[Construct, list[str]]:
-        """The names of the rules that give each construct."""
-        givers = defaultdict(list)
-        for rule, matches in self._matches(graph):
-            for construct in Found.of(graph.batch, [matches]).constructs():
-                if is_selected(construct.name, self.only):
-                    givers[construct].append(rule.name)
-        return dict(givers)
-
-    def _matches(self, graph: Graph) -> list[tuple[Rule, Matches]]:
-        return graph.remember(self, lambda: [(rule, found) for rule in self.rules if (found := rule.find(graph))])
-
-    def _may_select(self, name: str) -> bool:
-        fixed, is_open, _ = name.partition(FROM_THE_CORPUS)
-        return is_selected(name, self.only) or (bool(is_open) and any(prefix.startswith(fixed) for prefix in self.only))
 
 
 class Catalogue:
@@ -195,13 +152,6 @@ class Catalogue:
     def _is_wanted(self, file: Path) -> bool:
         """A bundled file is named after its one family, so --only need not parse the others."""
         return not self.only or not is_bundled(file) or file.stem in (file_stem(family_of(name)) for name in self.only)
-
-
-def signature_of(rules: Sequence[Rule]) -> str:
-    texts = {rule.place.document.text for rule in rules}
-    texts |= {lexicon.digest for rule in rules for lexicon in rule.lexicons.values()}
-    texts |= {f"{rule.language} {rule.name}" for rule in rules}  # which of the shared rules a language includes
-    return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()[:10]
 
 
 def file_stem(family: str) -> str:

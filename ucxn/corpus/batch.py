@@ -33,7 +33,7 @@ class Batch:
     def __init__(self, chunk: Chunk, empty_nodes: bool = False) -> None:
         self.chunk = chunk
         self.lines = Lines(chunk)
-        self._columns: dict[str, Column] = {}
+        self._columns: dict[str, tuple[Column, Ints]] = {}
         self._spent: Counter[str] = Counter()
         self._narrowed = False
         self._typed: dict[str, tuple[Ints, Ints]] = {}
@@ -68,18 +68,30 @@ class Batch:
         self.ids: Ints = np.append(ids, 0).take(tokens)  # EMPTY for empty nodes
         self.ids[self.roots] = 0
         self._check_has_words()
+        self._token_fields, self._tokens = fields, tokens
         self._fields: Ints = fields.take(tokens)
         self.heads = self._read_heads()  # -1 for node 0 and empty nodes
 
     def column(self, name: str, nodes: Rows = ALL) -> Column:
         """A column's values at the nodes. `_` is undefined, except as a FORM or DEPREL."""
-        whole = self._columns.get(name)
-        if whole is None:
-            if not isinstance(nodes, slice) and self._can_do_without_whole(name, len(nodes)):
-                return self._encode(name, nodes)
+        if name not in self._columns and not isinstance(nodes, slice) and self._can_do_without_whole(name, len(nodes)):
+            return self._encode(name, nodes)
+        by_type, types = self.by_type(name)
+        return Column(
+            by_type.vocabulary, by_type.codes.take(types[nodes] if isinstance(nodes, slice) else types.take(nodes))
+        )
+
+    def by_type(self, name: str) -> tuple[Column, Ints]:
+        """A column's value for each type of node, and each node's type. Lexical columns share their types."""
+        if name not in self._columns:
             types, examples = self._types(name)
-            whole = self._columns[name] = self._encode(name, examples).take(types)
-        return Column(whole.vocabulary, whole.codes[nodes])
+            self._columns[name] = self._encode(name, examples), types
+        return self._columns[name]
+
+    def expect_many_questions(self) -> None:
+        """Turns off the short cuts that only repay a few."""
+        self._narrowed = True
+        self._spent.update(dict.fromkeys(self.chunk.columns, MOST_SPENT_ON_PARTS))
 
     def narrow(self, name: str, values: frozenset[Value]) -> Rows:
         """Nodes among which are all that have one of the values. For a first test, this beats encoding a column."""
@@ -191,12 +203,14 @@ class Batch:
             return np.zeros(self.size, np.intp), self.roots[:1]
         if first not in self._typed:
             # Node 0 is a type of its own, and each empty node too.
-            words, empty = (self.ids > 0).nonzero()[0], (self.ids == EMPTY).nonzero()[0]
-            types = np.zeros(self.size, np.intp)
-            types[words] = self.lines.span_codes(self._fields_of(first, words), self._fields_of(last, words)) + 1
+            codes = self.lines.span_codes(self._token_fields, *map(self.chunk.columns.index, (first, last)))
+            codes += 1
+            types = codes.take(self._tokens)
+            types[self.roots] = 0
+            empty = (self.ids == EMPTY).nonzero()[0]
             types[empty] = types.max(initial=0) + 1 + np.arange(len(empty))
-            examples = np.empty(types.max(initial=-1) + 1, np.intp)
-            examples[types[::-1]] = np.arange(self.size)[::-1]
+            examples = np.zeros(types.max(initial=-1) + 1, np.intp)
+            examples[types] = np.arange(self.size)
             self._typed[first] = types, examples
         return self._typed[first]
 

@@ -38,12 +38,17 @@ class Patch(NamedTuple):
     texts: list[str]
 
     def apply(self, chunk: Chunk) -> bytes:
+        return b"".join(self.blocks(chunk))
+
+    def blocks(self, chunk: Chunk) -> Iterator[bytes]:
+        """The new bytes, in blocks that are small enough to stay in the processor's cache on their way out."""
         data = memoryview(chunk.data)
         kept = map(slice, [0, *self.ends.tolist()], [*self.starts.tolist(), len(data)])
         pieces: list[bytes | memoryview] = [b""] * (2 * len(self.texts) + 1)
         pieces[::2] = map(data.__getitem__, kept)
         pieces[1::2] = map(str.encode, self.texts)
-        return b"".join(pieces)
+        step = max(len(pieces) * BLOCK_BYTES // max(len(data), 1), 1)
+        return (b"".join(pieces[start : start + step]) for start in range(0, len(pieces), step))
 
 
 def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk]:

@@ -110,11 +110,11 @@ class Lines:
         first, second = self._first_bytes(fields, 2)
         return possible.ravel().take(first.astype(np.uint16) << 8 | second)
 
-    def span_codes(self, first: Ints, last: Ints) -> Ints:
-        """Codes for stretches of fields, which must be in order: the same code for the same text."""
+    def span_codes(self, starts: Ints, first: int, last: int) -> Ints:
+        """Codes for a stretch of columns of the lines whose first fields are given: the same code for the same text."""
         # The gaps between them are null strings, so Arrow hashes the text where it lies.
-        offsets = np.empty(2 * len(first) + 1, np.int32)
-        offsets[:-1:2], offsets[1::2] = self._separators.take(first), self._separators[1:].take(last)
+        offsets = np.empty(2 * len(starts) + 1, np.int32)
+        offsets[:-1:2], offsets[1::2] = self._separators[first:].take(starts), self._separators[last + 1 :].take(starts)
         offsets[-1] = len(self._bytes)
         buffers = [np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8), offsets, self._bytes]
         spans = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, list(map(pa.py_buffer, buffers)))

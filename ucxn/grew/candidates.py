@@ -67,16 +67,21 @@ def _union(parts: list[Ints]) -> Ints:
 
 
 def _by_value(graph: Graph, test: ValueTest, feature: Feature) -> Ints:
-    scans: list[object] = graph.remember(("scans", feature.key), list)
+    is_column = feature.name in COLUMN_FEATURES and not isinstance(feature, EdgeFeature)
+    scans: list[object] = graph.remember(("scans", is_column or feature.key), list)
     scans.append(test)
     if len(scans) > SCANS_BEFORE_INDEXING:
-        vocabulary, codes = graph.remember(feature.key, lambda: feature.at(graph, ALL))
-        index = graph.remember(("index", feature.key), lambda: group(codes, len(vocabulary.values)))
-        passing = test.test(Column(vocabulary, np.arange(len(vocabulary.values)))).nonzero()[0]
-        return np.sort(index.take(passing).members())
-    is_column = feature.name in COLUMN_FEATURES and not isinstance(feature, EdgeFeature)
+        # One index of the types of words serves forms, lemmas and tags.
+        values, keys = graph.batch.by_type(COLUMN_FEATURES[feature.name]) if is_column else _by_code(graph, feature)
+        index = graph.remember(("index", id(keys)), lambda: group(keys, len(values.codes)))
+        return np.sort(index.take(test.test(values).nonzero()[0]).members())
     if is_column and isinstance(test, Among) and not test.negated and None not in test.values:
         rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], test.values)
         if not isinstance(rows, slice):
             return rows[test.test(feature.at(graph, rows))]
     return test.test(feature.at(graph, ALL)).nonzero()[0]
+
+
+def _by_code(graph: Graph, feature: Feature) -> tuple[Column, Ints]:
+    vocabulary, codes = graph.remember(feature.key, lambda: feature.at(graph, ALL))
+    return Column(vocabulary, np.arange(len(vocabulary.values))), codes

@@ -1,7 +1,7 @@
 """A Batch as Grew sees it: nodes with features, and labelled edges."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -33,6 +33,7 @@ class Graph:
     def __init__(self, chunk: Chunk, enhanced: bool = False) -> None:
         self.batch = Batch(chunk, empty_nodes=enhanced)
         self.enhanced = enhanced
+        self.within: tuple[Graph, int] | None = None  # after `join`: the whole, and where its own nodes start there
         self._nodes_asked = 0
         self._memo: dict[Hashable, Any] = {}
 
@@ -145,6 +146,16 @@ class Graph:
 
     def _wordform(self) -> Column:
         return self.batch.column("MISC", ALL).map(_item_reader("wordform")).otherwise(self._surface_forms("__EMPTY__"))
+
+
+def join(graphs: Sequence[Graph]) -> None:
+    """Makes them parts of one graph, since each rule costs some time on every graph, however small."""
+    if len(graphs) > 1:
+        data = b"\n\n".join(graph.batch.chunk.data for graph in graphs)
+        whole, start = Graph(graphs[0].batch.chunk._replace(data=data), graphs[0].enhanced), 0
+        for graph in graphs:
+            graph.within = whole, start
+            start += graph.batch.size
 
 
 def ud_name(feature: str) -> str:

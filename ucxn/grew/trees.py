@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ucxn.corpus.arrays import Ints, Mask, Ranges, starts_of_runs
+from ucxn.corpus.arrays import Ints, Mask, Ranges, group, starts_of_runs
 from ucxn.corpus.batch import EMPTY
 from ucxn.corpus.columns import Value
 from ucxn.grew.graph import Graph
@@ -15,6 +15,8 @@ OUTSIDE_CONSTITUENT: frozenset[Value] = frozenset(
     ["conj", "appos", "parataxis", "discourse", "vocative", "orphan", "list", "reparandum"]
 )
 SHAPES = ("projective", "cyclic", "forest", "tree")
+# Costs, in steps from one word up to its root.
+COST_OF_A_WALK, COST_OF_GOING_DOWN, WORTH_INDEXING = 1500, 4, 1.0
 
 
 class _Subtrees(NamedTuple):
@@ -50,6 +52,15 @@ def _subtrees(graph: Graph) -> _Subtrees:
     return _Subtrees(Ranges(places, sizes, order), depths)
 
 
+def _indexed(graph: Graph, questions: int) -> _Subtrees | None:
+    """Walking along edges answers a few questions more quickly than numbering all the subtrees does."""
+    asked: list[int] = graph.remember("questions about subtrees", lambda: [0])
+    asked[0] += questions + COST_OF_A_WALK
+    return (
+        graph.remember("subtrees", lambda: _subtrees(graph)) if asked[0] > graph.batch.size * WORTH_INDEXING else None
+    )
+
+
 def reachable(graph: Graph, nodes: Ints, upward: bool) -> Ranges:
     """For each node, those that zero or more edges lead to or, if upward, come from."""
     if graph.enhanced:
@@ -57,27 +68,41 @@ def reachable(graph: Graph, nodes: Ints, upward: bool) -> Ranges:
         pairs = _paths(graph, starts, upward)
         counts = np.bincount(pairs >> 32, minlength=len(starts))
         return Ranges.end_to_end(counts, pairs & 0xFFFFFFFF).take(rows)
-    subtrees = graph.remember("subtrees", lambda: _subtrees(graph))
-    if not upward:
+    if not upward and (subtrees := _indexed(graph, len(nodes) * COST_OF_GOING_DOWN)):
         return subtrees.ranges.take(nodes)
-    counts = subtrees.depths.take(nodes) + 1
-    starts = places = counts.cumsum() - counts
-    ancestors = np.empty(counts.sum(), np.intp)
-    while len(nodes):
-        ancestors[places] = nodes
-        nodes = graph.batch.heads.take(nodes)
-        going_on = (nodes >= 0).nonzero()[0]
-        nodes, places = nodes.take(going_on), places.take(going_on) + 1
-    return Ranges(starts, counts, ancestors)
+    # A node that comes in a run of rows is walked from once.
+    is_new = starts_of_runs([nodes])
+    members = nodes[is_new]
+    levels = [(rows := np.arange(len(members)), members)]
+    while len(members):
+        if upward:
+            members = graph.batch.heads.take(members)
+            going_on = (members >= 0).nonzero()[0]
+            members = members.take(going_on)
+        else:
+            going_on, members = graph.dependents.take(members).expand()
+        levels.append((rows := rows.take(going_on), members))
+    rows, members = map(np.concatenate, zip(*levels, strict=True))
+    starts, counts, order = group(rows, len(levels[0][0]))
+    return Ranges(starts, counts, members[order]).take(is_new.cumsum() - 1)
 
 
 def dominates(graph: Graph, upper: Ints, lower: Ints) -> Mask:
     if graph.enhanced:
         starts, rows = np.unique(lower, return_inverse=True)
         return _are_in(_paths(graph, starts, upward=True), (rows << 32) | upper)
-    places, sizes, _ = graph.remember("subtrees", lambda: _subtrees(graph)).ranges
-    distances = places.take(lower) - places.take(upper)
-    return np.asarray((distances >= 0) & (distances < sizes.take(upper)))
+    if subtrees := _indexed(graph, len(lower)):
+        places, sizes, _ = subtrees.ranges
+        distances = places.take(lower) - places.take(upper)
+        return np.asarray((distances >= 0) & (distances < sizes.take(upper)))
+    found, rows = np.zeros(len(lower), bool), np.arange(len(lower))
+    while len(rows):
+        is_reached = lower == upper
+        found[rows[is_reached]] = True
+        lower = graph.batch.heads.take(lower)
+        going_on = ((lower >= 0) & ~is_reached).nonzero()[0]
+        rows, upper, lower = rows.take(going_on), upper.take(going_on), lower.take(going_on)
+    return found
 
 
 def _are_in(ordered: Ints, wanted: Ints) -> Mask:

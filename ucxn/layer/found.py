@@ -75,6 +75,13 @@ class Found(NamedTuple):
         table = table[distinct_rows(list(table.T))]
         return Found(table[:, 0], table[:, 1], table[:, 2:], texts)
 
+    def within(self, start: int, size: int) -> "Found":
+        """Those among that many nodes, numbered from there."""
+        anchors, names, elements, texts = self.take(np.arange(*self.anchors.searchsorted([start, start + size])))
+        return Found(
+            anchors - start, names, np.where(elements == NO_ELEMENT, elements, elements - start * len(texts)), texts
+        )
+
     def take(self, rows: Ints | Mask) -> "Found":
         return Found(self.anchors[rows], self.names[rows], self.elements[rows], self.texts)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from ucxn.catalogue.choice import signature_of
-from ucxn.corpus.chunks import Chunk, Patch
+from ucxn.catalogue.rulesets import signature_of
+from ucxn.corpus.chunks import Patch
 from ucxn.corpus.output import check_stream, output_paths
 from ucxn.corpus.sources import Source, StrPath
 from ucxn.errors import UcxnError
@@ -38,10 +38,11 @@ def annotate(
         merge = finder.merge(source, graph, replace)
         return merge.tally, merge.patch()
 
-    def job(source: Source, chunk: Chunk) -> tuple[tuple[Tally, Seen], Patch]:
-        (tally, patch), seen = merged(source, chunk)
+    def with_patch_last(result: tuple[tuple[Tally, Patch], Seen]) -> tuple[tuple[Tally, Seen], Patch]:
+        (tally, patch), seen = result
         return (tally, seen), patch
 
+    job = merged.then(with_patch_last)
     options = (
         replace,
         finder.catalogue.only,

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ucxn.catalogue.choice import RuleSet, file_stem
+from ucxn.catalogue.choice import file_stem
 from ucxn.catalogue.examples import examples_path, read_examples
+from ucxn.catalogue.rulesets import RuleSet
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import STANDARD_COLUMNS, Chunk

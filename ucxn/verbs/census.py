@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ucxn.catalogue.choice import Catalogue, RuleSet
+from ucxn.catalogue.choice import Catalogue
+from ucxn.catalogue.rulesets import RuleSet
 from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.arrays import Ints, distinct_with_inverse
 from ucxn.corpus.batch import Batch

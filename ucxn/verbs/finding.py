@@ -7,6 +7,7 @@ from typing import TypeVar
 from ucxn.catalogue.choice import Catalogue, is_bundled
 from ucxn.catalogue.lint import rule_slips
 from ucxn.catalogue.lint.doubts import Doubts
+from ucxn.catalogue.rulesets import MANY_RULES
 from ucxn.corpus.chunks import CHUNK_BYTES
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_name
@@ -19,8 +20,7 @@ from ucxn.verbs.watching import Watch, rulings_in
 Result = TypeVar("Result")
 
 # Each rule costs some time for each chunk, however small, so many rules do better on larger chunks.
-MANY_RULES = 10
-LARGE_CHUNK_BYTES = 20 << 20
+LARGE_CHUNK_BYTES = 24 << 20
 
 
 class Finder:
@@ -33,7 +33,8 @@ class Finder:
         self.chunk_bytes = LARGE_CHUNK_BYTES if len(catalogue.rules_in_use()) >= MANY_RULES else CHUNK_BYTES
 
     def watch(self, decisions: Decisions | None = None) -> Watch:
-        return Watch(self.catalogue.enhanced, Doubts(rule_slips(self.custom_rules)), decisions or self.decisions)
+        doubts = Doubts(rule_slips(self.custom_rules))
+        return Watch(self.catalogue.enhanced, doubts, decisions or self.decisions, self.rules.__getitem__)
 
     def map(self, job: Callable[[Source, Graph], Result], decisions: Decisions | None = None) -> Results[Result]:
         """`decisions` are for a job that looks at some without applying them."""

@@ -101,7 +101,7 @@ class Rewriting:
                 own.append(result)
                 is_changed |= bool(patch.texts)
                 if stream is not None:
-                    stream.write(patch.apply(chunk))
+                    stream.writelines(patch.blocks(chunk))
                 if chunk.is_last:
                     break
             if self.in_place and not is_changed:

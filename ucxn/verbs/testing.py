@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ucxn.catalogue.choice import Catalogue, RuleSet
+from ucxn.catalogue.choice import Catalogue
 from ucxn.catalogue.examples import examples_path, read_examples
 from ucxn.catalogue.lint import rule_slips
 from ucxn.catalogue.lint.doubts import Doubts
+from ucxn.catalogue.rulesets import RuleSet
 from ucxn.corpus.sentences import Sentence
 from ucxn.errors import UcxnError, collecting_warnings
 from ucxn.grew.graph import Graph

@@ -1,17 +1,18 @@
 """What a run can say only at its end: which slips the corpus did not clear, and which decisions fitted no sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from ucxn.catalogue.lint.doubts import Doubts
 from ucxn.corpus.chunks import CHUNK_BYTES, Chunk
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify
-from ucxn.errors import warn
-from ucxn.grew.graph import Graph
+from ucxn.errors import UcxnError, warn
+from ucxn.grew.graph import Graph, join
 from ucxn.layer.decisions import Decisions, Rulings
-from ucxn.run import Results, Runner
+from ucxn.run import Job, Results, Runner
 
 Result = TypeVar("Result")
 
@@ -28,21 +29,38 @@ class Watch:
     """Wrap a job with `around`, `collect` what each chunk saw, and `finish`. Certain slips are warned of at once."""
 
     def __init__(
-        self, enhanced: bool = False, doubts: Doubts | None = None, decisions: Decisions | None = None
+        self,
+        enhanced: bool = False,
+        doubts: Doubts | None = None,
+        decisions: Decisions | None = None,
+        rules_of: Callable[[Source], object] | None = None,
     ) -> None:
+        """Small files for which `rules_of` gives the same are matched as one."""
+        self._rules_of = rules_of
         self.enhanced, self.doubts, self.decisions = enhanced, doubts or Doubts(()), decisions
         self._placed: set[int] = set()
         self._changed: set[int] = set()
         for slip in self.doubts.certain():
             warn(slip.error())
 
-    def around(self, job: Callable[[Source, Graph], Result]) -> Callable[[Source, Chunk], tuple[Result, Seen]]:
-        def watched_job(source: Source, chunk: Chunk) -> tuple[Result, Seen]:
-            graph = Graph(chunk, self.enhanced)
-            _, placed, changed = rulings_in(self.decisions, source, graph)
-            return job(source, graph), Seen(self.doubts.cleared_by(graph), placed, changed)
+    def around(self, job: Callable[[Source, Graph], Result]) -> Job[tuple[Result, Seen]]:
+        def on_several(chunks: Sequence[tuple[Source, Chunk]]) -> Iterator[tuple[Result, Seen]]:
+            graphs, error = [], None
+            try:
+                for source, chunk in chunks:
+                    graphs.append((source, Graph(chunk, self.enhanced)))
+            except UcxnError as first:
+                error = first  # it is due after the results before it
+            if rules_of := self._rules_of:
+                for _, alike in groupby(graphs, key=lambda pair: (rules_of(pair[0]), pair[1].batch.chunk.columns)):
+                    join([graph for _, graph in alike])
+            for source, graph in graphs:
+                _, placed, changed = rulings_in(self.decisions, source, graph)
+                yield job(source, graph), Seen(self.doubts.cleared_by(graph), placed, changed)
+            if error:
+                raise error
 
-        return watched_job
+        return Job(on_several)
 
     def collect(self, seen: Seen) -> None:
         self.doubts.cleared |= seen.cleared

@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ucxn.catalogue.choice import Catalogue, RuleSet
+from ucxn.catalogue.choice import Catalogue
+from ucxn.catalogue.rulesets import RuleSet
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.output import replacing
 from ucxn.corpus.sentences import Sentence
