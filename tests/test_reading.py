@@ -16,7 +16,6 @@ from samples import CAKE, EXISTENTIAL, FOG, FOG_LABELLED, OWLS, sentence, with_m
 from xopen import xopen
 
 import ucxn
-from ucxn.corpus import chunks
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.sources import open_sources
 from ucxn.run import Runner
@@ -151,7 +150,7 @@ def test_broken_deps_matter_only_to_the_enhanced_graph():
 
 
 def test_a_file_without_blank_lines_is_refused(monkeypatch):
-    monkeypatch.setattr(chunks, "MAX_SENTENCE_BYTES", 1000)
+    monkeypatch.setattr("ucxn.limits.SENTENCE_BYTES", 1000)
     with (
         open_sources(write("in.conllu", OWLS[:-1] * 100)) as (source,),
         pytest.raises(ucxn.UcxnError, match="no blank"),

@@ -4,7 +4,6 @@ import pytest
 from samples import sentence, write
 
 import ucxn
-from ucxn.grew import steps
 
 pytestmark = pytest.mark.filterwarnings("ignore::ucxn.UcxnWarning")
 
@@ -178,14 +177,14 @@ def test_a_numeric_feature_must_be_a_number():
 
 
 def test_a_pattern_that_is_too_loose_is_refused_with_the_sentence(monkeypatch):
-    monkeypatch.setattr(steps, "MAX_PARTIAL_MATCHES", 500_000)
+    monkeypatch.setattr("ucxn.limits.PARTIAL_MATCHES", 500_000)
     flat = sentence("w/w/X/0/root " + "w/w/X/1/dep " * 59)
     with pytest.raises(ucxn.UcxnError, match=r"too loose.* in.conllu:1\b"):
         ucxn.count("pattern { A []; B []; C []; D []; E []; F [] }", write("in.conllu", flat))
 
 
 def test_a_regular_expression_that_backtracks_for_ever_is_stopped(monkeypatch):
-    monkeypatch.setattr("ucxn.grew.regexes.SECONDS_PER_VALUE", 0.05)
+    monkeypatch.setattr("ucxn.limits.SECONDS_PER_VALUE", 0.05)
     corpus = write("in.conllu", sentence("a" * 80 + "b/a/X/0/root"))
     with pytest.raises(ucxn.UcxnError, match="repetition inside a repetition"):
         ucxn.count("pattern { W [form=/(a|aa)+(a|aa)+/] }", corpus)

@@ -1,5 +1,6 @@
 """A pattern file's examples: the CoNLL-U file beside it."""
 
+from itertools import repeat
 from pathlib import Path
 
 from ucxn.corpus.chunks import SLACK_BYTES, Chunk, read_chunks
@@ -23,5 +24,6 @@ def read_examples(pattern_file: Path) -> Chunk:
             raise UcxnError(
                 f"a file of examples may have {MAX_EXAMPLES_BYTES >> 20} MB. Use `diff` for a corpus.", str(path)
             )
-        (chunk,) = read_chunks(source, iter([memoryview(bytearray(source.size + 1 + SLACK_BYTES))]))
-    return chunk._replace(data=bytes(chunk.data))
+        chunks = read_chunks(source, repeat(memoryview(bytearray(source.size + 1 + SLACK_BYTES))))
+        first, *others = (chunk._replace(data=bytes(chunk.data)) for chunk in chunks)
+    return first._replace(data=b"".join(chunk.data for chunk in (first, *others)), is_last=True)

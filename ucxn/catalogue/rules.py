@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
+from ucxn import limits
 from ucxn.corpus.arrays import distinct_rows, distinct_with_inverse
 from ucxn.corpus.columns import Column
 from ucxn.errors import closest, warn
@@ -117,7 +118,8 @@ class Rule:
             return take(table, distinct_rows([table[name] for name in others], [table[name] for name in rows]))
 
         slices = [
-            first_rows(table) if len(table[SENTENCE]) > WORTH_MERGING else table for table in matcher.slices(graph)
+            first_rows(table) if len(table[SENTENCE]) > WORTH_MERGING else table
+            for table in matcher.kept_slices(graph, limits.MATCHES_PER_WORD)
         ]
         if not slices:
             return None

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ucxn import limits
 from ucxn.corpus.arrays import ALL, Ints, Ranges, Rows
 from ucxn.corpus.chunks import Chunk, Patch
 from ucxn.corpus.columns import Column, Value, Vocabulary
@@ -71,6 +72,7 @@ class Batch:
         self._token_fields, self._tokens = fields, tokens
         self._fields: Ints = fields.take(tokens)
         self.heads = self._read_heads()  # -1 for node 0 and empty nodes
+        self._check_sizes(sizes - 1)
 
     def column(self, name: str, nodes: Rows = ALL) -> Column:
         """A column's values at the nodes. `_` is undefined, except as a FORM or DEPREL."""
@@ -240,6 +242,19 @@ class Batch:
         if len(wordless := (~np.logical_or.reduceat(self.ids > 0, self.roots)).nonzero()[0]):
             cause = "this sentence has no word with an ID from 1 up. Is there a stray blank line?"
             raise UcxnError(cause, self.chunk.file, int(self.sentence_lines(wordless)[0]))
+
+    def _check_sizes(self, words: Ints) -> None:
+        for sizes, limit, what in (
+            (words, limits.SENTENCE_WORDS, f"{limits.SENTENCE_WORDS:,} words"),
+            (
+                self.lines.sizes(self._blank_lines).take(self._blocks),
+                limits.SENTENCE_BYTES,
+                f"{limits.SENTENCE_BYTES >> 20} MB",
+            ),
+        ):
+            if len(large := (sizes > limit).nonzero()[0]):
+                cause = f"this sentence has more than {what}, which is the limit. Split it."
+                raise UcxnError(cause, self.chunk.file, int(self.sentence_lines(large)[0]))
 
     def _read_heads(self) -> Ints:
         # Without empty nodes, a word's ID is its distance from node 0.

@@ -7,6 +7,7 @@ from typing import IO, NamedTuple, cast
 
 import numpy as np
 
+from ucxn import limits
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.sources import CONLLU, Kind, Source, compressed, reading
 from ucxn.errors import UcxnError
@@ -14,7 +15,7 @@ from ucxn.errors import UcxnError
 CHUNK_BYTES = 4 << 20
 BLOCK_BYTES = 1 << 18  # passes over a chunk go block by block, to stay in the processor's cache
 SLACK_BYTES = 1 << 18  # room in a buffer to finish the last sentence
-MAX_SENTENCE_BYTES = 16 << 20
+LEAST_BYTES_PER_LINE = 10  # on average; a chunk with more lines ends early, to bound the memory for them
 STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*#[ \t]*global\.columns[ \t]*=([^\r\n]*)")
 
@@ -56,10 +57,10 @@ def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk
     with reading(source.name), source.open_stored() as stored, compressed(stored, source.relative, "rb") as stream:
         first_line, position, columns = 1, 0, STANDARD_COLUMNS
         for buffer in buffers:
-            size, lines = _fill(buffer[:-SLACK_BYTES], stream)
-            rest, is_last = _rest_of_sentence(stream, source.kind) if size + SLACK_BYTES == len(buffer) else (b"", True)
-            if len(rest) > MAX_SENTENCE_BYTES:
-                cause = f"no {source.kind.boundary} in the next {MAX_SENTENCE_BYTES >> 20} MB, which is the limit."
+            size, lines, has_ended = _fill(buffer[:-SLACK_BYTES], stream)
+            rest, is_last = (b"", True) if has_ended else _rest_of_sentence(stream, source.kind)
+            if len(rest) > limits.SENTENCE_BYTES:
+                cause = f"no {source.kind.boundary} in the next {limits.SENTENCE_BYTES >> 20} MB, which is the limit."
                 advice = " CoNLL-U needs a blank line after each sentence." * (source.kind == CONLLU)
                 raise UcxnError(cause + advice, source.name, first_line + lines)
             data: bytes | memoryview = buffer[: size + len(rest)]
@@ -78,21 +79,23 @@ def read_chunks(source: Source, buffers: Iterator[memoryview]) -> Iterator[Chunk
     yield Chunk(source.name, data, first_line, columns, True, source.size - position)
 
 
-def _fill(buffer: memoryview, stream: IO[bytes]) -> tuple[int, int]:
-    """Reads until the buffer is full or the file ends. Gives the number of bytes and of line ends."""
+def _fill(buffer: memoryview, stream: IO[bytes]) -> tuple[int, int, bool]:
+    """Reads until the buffer is full. Gives the number of bytes and of line ends, and whether the file ended first."""
     size = lines = 0
-    while read := cast(io.BufferedIOBase, stream).readinto(buffer[size : size + BLOCK_BYTES]):
+    while size < len(buffer) and lines < max(len(buffer), CHUNK_BYTES) // LEAST_BYTES_PER_LINE:
+        if not (read := cast(io.BufferedIOBase, stream).readinto(buffer[size : size + BLOCK_BYTES])):
+            return size, lines, True
         lines += int(np.count_nonzero(np.frombuffer(buffer, np.uint8, read, size) == ord("\n")))
         size += read
-    return size, lines
+    return size, lines, False
 
 
 def _rest_of_sentence(stream: IO[bytes], kind: Kind) -> tuple[bytes, bool]:
     """The bytes up to and including the next boundary, and whether the file ended instead."""
     rest = io.BytesIO()
-    rest.write(stream.readline(MAX_SENTENCE_BYTES))
-    while rest.tell() <= MAX_SENTENCE_BYTES:
-        line = stream.readline(MAX_SENTENCE_BYTES)
+    rest.write(stream.readline(limits.SENTENCE_BYTES))
+    while rest.tell() <= limits.SENTENCE_BYTES:
+        line = stream.readline(limits.SENTENCE_BYTES)
         rest.write(line)
         if not line or kind.is_boundary(line, rest.tell()):
             return rest.getvalue(), not line

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ucxn import limits
 from ucxn.corpus.arrays import ALL, Ints, Mask
 from ucxn.corpus.chunks import BLOCK_BYTES, Chunk
 from ucxn.corpus.columns import Column, Value, Vocabulary
@@ -35,6 +36,8 @@ class Lines:
         self._view = self._bytes.data
         self._separators, self.first_fields, self._line_ends, first_bytes = self._scan()  # one more than lines
         self._check_encoding()
+        if len(long := (np.diff(self._line_ends) > limits.LINE_BYTES + 1).nonzero()[0]):
+            raise self.error(long[0], f"this line is longer than {limits.LINE_BYTES >> 20} MB, which is the limit")
         self.kinds = KIND_BY_FIRST_BYTE.take(first_bytes[:-1])
         returns = (first_bytes[:-1] == ord("\r")).nonzero()[0]
         self.kinds[returns[self._line_ends[returns + 1] - self._line_ends[returns] == 2]] = BLANK
@@ -51,6 +54,11 @@ class Lines:
         """A line, or the lines from `first` to `last`, without the final LF."""
         end = self._line_ends[(first if last is None else last) + 1]
         return str(self._view[self._line_ends[first] + 1 : end], "utf-8").removeprefix("\ufeff")
+
+    def sizes(self, lines: Ints) -> Ints:
+        """The bytes from each of these lines, which may be -1, to the next."""
+        ends: Ints = self._line_ends.take(lines + 1, mode="clip")
+        return np.diff(ends)
 
     def lines_of(self, fields: Ints) -> Ints:
         return np.searchsorted(self.first_fields[1:], fields, side="right")

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Literal, NamedTuple
 
+from ucxn import limits
 from ucxn.errors import UcxnError
 
 StrPath = str | os.PathLike[str]
@@ -145,12 +147,15 @@ def _members(path: Path, kind: Kind, archives: ExitStack) -> Iterator[Source]:
             yield Source(f"{path}/{member}", PurePath(member), open_stored, size, container=path)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = limits.TABLE_BYTES) -> str:
     """A small file that someone wrote, with LF for its line ends."""
     try:
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = b"".join(islice(iter(partial(file.read, 1 << 20), b""), (most_bytes >> 20) + 1))
     except OSError as error:
         raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
+    if len(data) > most_bytes:
+        raise UcxnError(f"it is larger than {most_bytes >> 20} MB, which is the limit for such a file", str(path))
     return re.sub(r"\r\n?", "\n", decoded(data, str(path)))
 
 

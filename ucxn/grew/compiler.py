@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
+from ucxn import limits
 from ucxn.errors import did_you_mean, warn
 from ucxn.grew import syntax
 from ucxn.grew.constraints import (
@@ -245,6 +246,10 @@ def _declare(clauses: Sequence[syntax.Clause], outer: Scope) -> tuple[tuple[str,
                 clause.name if outer.enhanced else clause.target, clause.source, clause.target
             )
     for name, place in _node_names(clauses):
+        if name in nodes[max(limits.NODES - len(outer.nodes), 0) :][:1]:
+            raise place.error(
+                f"a pattern may have {limits.NODES} nodes, with those of one filter, and {name} is one more"
+            )
         if name == "meta" or name in outer.edges:
             taken = "the sentence's comments" if name == "meta" else "an edge"
             raise place.error(f"{name} stands for {taken}. Give this node another name.")

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import os
 import unicodedata
 from pathlib import Path
 
@@ -9,9 +10,9 @@ import numpy as np
 
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.columns import Column
+from ucxn.corpus.sources import read_text
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.confinement import check_file
-from ucxn.grew.places import Document
 from ucxn.grew.syntax import LexiconSource
 
 
@@ -32,9 +33,9 @@ def read_lexicon(source: LexiconSource, files: dict[Path, Lexicon]) -> Lexicon:
     path = Path(document.name).parent / source.file
     if path not in files:
         check_file(path, source.place)
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
             raise source.place.error(f"there is no lexicon {path}. Its path is relative to the file of the rule.")
-        files[path] = _parse(Document.read(path).text.split("\n"), str(path), 1)
+        files[path] = _parse(read_text(path).split("\n"), str(path), 1)
     return files[path]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ucxn import limits
 from ucxn.grew.candidates import candidates, guessed_share, sentences_of, shares
 from ucxn.grew.confinement import check_work
 from ucxn.grew.constraints import Constraint, Query
@@ -43,6 +44,21 @@ class Matcher:
         matches = 0
         for piece in Search(graph, self.place).run(self._plans[is_guessed], table):
             check_work(self.place, matches := matches + len(piece[SENTENCE]))
+            yield piece
+
+    def kept_slices(self, graph: Graph, per_word: int | None = None) -> Iterator[Table]:
+        """The same, for a caller that holds a sentence's matches or, with `per_word`, all of them."""
+        counts, total = np.zeros(graph.batch.sentence_count, np.intp), 0
+        for piece in self.slices(graph):
+            sentences = piece[SENTENCE]
+            np.add.at(counts, sentences, 1)
+            if (total := total + len(sentences)) > limits.MATCHES:
+                if counts.max() > limits.MATCHES:
+                    excess = f"over {limits.MATCHES:,} matches in the sentence"
+                    raise Search(graph, self.place).too_loose(excess, int(counts.argmax()))
+                if per_word and total > limits.MATCHES + per_word * graph.batch.size:
+                    excess = f"over {per_word} matches for each word, up to the sentence"
+                    raise Search(graph, self.place).too_loose(excess, int(sentences[-1]))
             yield piece
 
 

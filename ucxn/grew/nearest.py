@@ -22,6 +22,7 @@ from ucxn.grew.planner import Planner
 from ucxn.grew.steps import Search, take
 
 BEAM = 300  # bindings kept after each variable
+CANDIDATES = 30_000  # bindings tried for each variable, which narrows the beam in a long sentence
 
 
 class Failure(NamedTuple):
@@ -111,7 +112,7 @@ def _closest_bindings(
             # A rare word is the best sign of what the author had in mind, so missing one costs a little more.
             cost = 1 - math.log(max(constraint.share, 1e-4)) / 10
             costs += ~constraint.holds(graph, table) * (cost - _likeness(constraint, graph, table) / 20)
-        best = costs.argsort(kind="stable")[:BEAM]
+        best = costs.argsort(kind="stable")[: min(BEAM, CANDIDATES // graph.batch.size)]
         best = best[np.isfinite(costs.take(best))]
         table, costs = take(table, best), costs.take(best)
     return table, costs

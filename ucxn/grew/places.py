@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ucxn import limits
 from ucxn.corpus.sources import read_text
 from ucxn.errors import UcxnError
 
@@ -15,7 +16,7 @@ class Document(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "Document":
-        return cls(str(path), read_text(path))
+        return cls(str(path), read_text(path, limits.PATTERN_BYTES))
 
 
 class Place(NamedTuple):

@@ -1,12 +1,14 @@
 """Grew's two kinds of regular expression. Both match whole values, by character."""
 
 import re
+import time
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, partial
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
+from ucxn import limits
 from ucxn.corpus.arrays import Mask
 from ucxn.corpus.columns import Column, Value
 from ucxn.grew.confinement import check_work
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     import regex
 
 REMEMBERED_VALUES = 1 << 16
-SECONDS_PER_VALUE = 2.0
+SLOW_SECONDS = 0.01
 OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 PERL_PIECE = re.compile(r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?.?|.", re.DOTALL)
 
@@ -32,14 +34,16 @@ class Regex:
         try:
             self.key = (_checked_perl(source) if is_perl else _from_ocaml(source)), ignore_case
             _compiled(*self.key)
-        except (regex.error, ValueError, OverflowError, RecursionError) as error:
+        except RecursionError:
+            raise place.error("this regular expression has too many groups inside each other") from None
+        except (regex.error, ValueError, OverflowError) as error:
             raise place.error(f"this regular expression is malformed: {getattr(error, 'msg', error)}") from None
 
     def matches(self, column: Column) -> Mask:
         try:
             found: Mask = column.apply(_tester(*self.key), bool)
         except TimeoutError:
-            cause = f"this regular expression takes over {SECONDS_PER_VALUE:g} s on one value"
+            cause = "this regular expression backtracks for too long"
             raise self.place.error(f"{cause}. Avoid a repetition inside a repetition.") from None
         return found
 
@@ -65,14 +69,24 @@ class _Verdicts(dict[Value, bool]):
 
     def __init__(self, pattern: str, ignore_case: bool) -> None:
         self._fullmatch = _compiled(pattern, ignore_case).fullmatch
+        # The clock costs five times a match, and only a repeated group can backtrack for long on a short word.
+        self._longest_untimed = 0 if re.search(r"\)[*+{]", pattern) or pattern.count("*") > 5 else 10
+        self._slow_seconds = 0.0
 
     def __missing__(self, value: Value) -> bool:
         check_work()
         if len(self) >= REMEMBERED_VALUES:
             self.clear()
-        # The clock costs five times a match, and a short word cannot backtrack for long.
-        timeout = SECONDS_PER_VALUE if value and len(value) > 10 else None
-        verdict = self[value] = value is not None and self._fullmatch(value, timeout=timeout) is not None
+        if value is None or len(value) <= self._longest_untimed:
+            verdict = self[value] = value is not None and self._fullmatch(value) is not None
+            return verdict
+        start = time.thread_time()
+        verdict = self[value] = self._fullmatch(value, timeout=limits.SECONDS_PER_VALUE) is not None
+        if (seconds := time.thread_time() - start) > SLOW_SECONDS:
+            self._slow_seconds += seconds
+            if self._slow_seconds > limits.SECONDS_PER_EXPRESSION:
+                self._slow_seconds = 0
+                raise TimeoutError
         return verdict
 
 
@@ -119,4 +133,14 @@ def _checked_perl(source: str) -> str:
             raise ValueError('Grew has no back-references between slashes, but re"..." has them')
         if re.search(r"(?<!\\)\\[pP]", piece):
             raise ValueError(r"Grew has no \p{...}")
+    sizes, last = [0], 0  # of each open group, and of the last piece; `regex` writes counted repetitions out
+    for count, piece in re.findall(rf"\{{([0-9]+)[0-9,]*\}}|({PERL_PIECE.pattern})", source, re.DOTALL):
+        if piece.startswith("("):
+            sizes.append(0)
+            continue
+        added = last * max(int(count) - 1, 0) if count else sizes.pop() if piece == ")" and len(sizes) > 1 else 1
+        last = last + added if count else added
+        sizes[-1] += added
+        if sizes[-1] > limits.EXPRESSION_SIZE:
+            raise ValueError(f"with its repetitions it is longer than {limits.EXPRESSION_SIZE:,} characters")
     return source

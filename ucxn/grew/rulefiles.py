@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ucxn.errors import warn
+from ucxn import limits
+from ucxn.errors import UcxnError, warn
 from ucxn.grew.confinement import check_file
 from ucxn.grew.parser import parse_rule_file
 from ucxn.grew.places import Document, Place
@@ -19,7 +20,7 @@ def read_rules(document: Document, included: dict[Path, Declarations]) -> list[R
     `included` remembers the files that are parsed already, since languages share them.
     """
     path = Path(document.name)
-    rules = list(_rules(parse_rule_file(document), "", (path.resolve(),), included))
+    rules = list(_Reader(document, included).rules(parse_rule_file(document), "", (path.resolve(),)))
     if not rules:
         warn(f"{path}: there is no rule in it")
     first: dict[str, Place] = {}
@@ -29,25 +30,38 @@ def read_rules(document: Document, included: dict[Path, Declarations]) -> list[R
     return rules
 
 
-def _rules(
-    declarations: Declarations, prefix: str, open_files: tuple[Path, ...], included: dict[Path, Declarations]
-) -> Iterator[RuleSyntax]:
-    for declaration in declarations:
-        if isinstance(declaration, RuleSyntax):
-            yield declaration._replace(name=prefix + declaration.name)
-        elif isinstance(declaration, Package):
-            yield from _rules(declaration.declarations, f"{prefix}{declaration.name}.", open_files, included)
-        else:
-            path = Path(declaration.place.document.name).parent / declaration.file
-            check_file(path, declaration.place)
-            if not path.is_file():
-                raise declaration.place.error(f"there is no file {path}. The path is relative to this file.")
-            if (real := path.resolve()) in open_files:
-                raise declaration.place.error(f"{path.name} includes itself, by way of this line")
-            inner = f"{prefix}{path.stem}." if declaration.is_import else prefix
-            if real not in included:
-                included[real] = parse_rule_file(Document.read(_without_detour(path)))
-            yield from _rules(included[real], inner, (*open_files, real), included)
+class _Reader:
+    def __init__(self, document: Document, included: dict[Path, Declarations]) -> None:
+        self._document, self._included, self._count = document, included, 0
+
+    def rules(
+        self, declarations: Declarations, prefix: str, open_files: tuple[Path, ...], depth: int = 0
+    ) -> Iterator[RuleSyntax]:
+        self._count += len(declarations)
+        if depth > limits.NESTING:
+            raise UcxnError(
+                f"packages and includes lie more than {limits.NESTING} deep, which is the limit", self._document.name
+            )
+        if self._count > limits.DECLARATIONS:
+            raise UcxnError(
+                f"with its includes it has over {limits.DECLARATIONS:,} rules, which is the limit", self._document.name
+            )
+        for declaration in declarations:
+            if isinstance(declaration, RuleSyntax):
+                yield declaration._replace(name=prefix + declaration.name)
+            elif isinstance(declaration, Package):
+                yield from self.rules(declaration.declarations, f"{prefix}{declaration.name}.", open_files, depth + 1)
+            else:
+                path = Path(declaration.place.document.name).parent / declaration.file
+                check_file(path, declaration.place)
+                if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+                    raise declaration.place.error(f"there is no file {path}. The path is relative to this file.")
+                if (real := path.resolve()) in open_files:
+                    raise declaration.place.error(f"{path.name} includes itself, by way of this line")
+                if real not in self._included:
+                    self._included[real] = parse_rule_file(Document.read(_without_detour(path)))
+                inner = f"{prefix}{path.stem}." if declaration.is_import else prefix
+                yield from self.rules(self._included[real], inner, (*open_files, real), depth + 1)
 
 
 def _without_detour(path: Path) -> Path:

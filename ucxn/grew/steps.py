@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from ucxn import limits
 from ucxn.corpus.arrays import Ints, Mask, Ranges, distinct_rows, group
+from ucxn.errors import UcxnError
 from ucxn.grew import trees
 from ucxn.grew.candidates import Shares, candidates, shares
 from ucxn.grew.confinement import check_work
@@ -15,7 +17,6 @@ from ucxn.grew.places import Place
 
 ORIGIN = "@origin"  # in a filter's table, the row that it is deciding
 SLICE_ROWS = 1 << 17
-MAX_PARTIAL_MATCHES = 100_000_000  # in one sentence
 WORTH_A_POOL = 30_000  # candidates; fewer are quicker to test one by one
 WORTH_MERGING = 16384  # rows; on fewer, finding the repeats costs more than carrying them
 
@@ -80,12 +81,15 @@ class Search:
     def _spend(self, sentences: Ints, counts: Ints) -> None:
         sentence = int(sentences[0])  # only a sentence that fills many slices can reach the limit
         self._spent[sentence] = self._spent.get(sentence, 0) + int(counts[sentences == sentence].sum())
-        if self._spent[sentence] > MAX_PARTIAL_MATCHES:
-            batch = self.graph.batch
-            raise self.place.error(
-                f"this pattern is too loose: it has over {MAX_PARTIAL_MATCHES:,} partial matches in the sentence at "
-                f"{batch.chunk.file}:{batch.sentence_lines(sentences[:1])[0]}. Tie its nodes together with edges."
-            )
+        if self._spent[sentence] > limits.PARTIAL_MATCHES:
+            raise self.too_loose(f"over {limits.PARTIAL_MATCHES:,} partial matches in the sentence", sentence)
+
+    def too_loose(self, excess: str, sentence: int) -> UcxnError:
+        batch = self.graph.batch
+        where = f"{batch.chunk.file}:{batch.sentence_lines(np.array([sentence]))[0]}"
+        return self.place.error(
+            f"this pattern is too loose: it has {excess} at {where}. Tie its nodes together with edges."
+        )
 
 
 def take(table: Table, rows: Ints) -> Table:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ucxn import limits
 from ucxn.catalogue.rules import Rule
 from ucxn.corpus.sentences import Sentence
 from ucxn.errors import UcxnError, did_you_mean
@@ -50,7 +51,7 @@ def explain_rules(sentence: Sentence, rules: Sequence[Rule], names: Sequence[str
     known = {name for rule in rules for name in (rule.name, rule.name.rpartition(".")[2])}
     for name in set(names) - known:
         raise UcxnError(f"there is no rule {name}.{did_you_mean(name, known)}")
-    graph, verdicts = Graph(sentence.as_chunk(), enhanced), []
+    graph, verdicts = _graph(sentence, enhanced), []
     for rule in rules:
         if not names or {rule.name, rule.name.rpartition(".")[2]}.intersection(names):
             matches = rule.find(graph)
@@ -62,9 +63,15 @@ def explain_rules(sentence: Sentence, rules: Sequence[Rule], names: Sequence[str
 
 def explain_request(sentence: Sentence, document: Document, enhanced: bool) -> Explanation:
     query, _ = compile_request(parse_request(document), Scope(enhanced))
-    return Explanation(
-        sentence, [_verdict("request", Place(document, 0, 0), query, Graph(sentence.as_chunk(), enhanced))]
-    )
+    return Explanation(sentence, [_verdict("request", Place(document, 0, 0), query, _graph(sentence, enhanced))])
+
+
+def _graph(sentence: Sentence, enhanced: bool) -> Graph:
+    graph = Graph(sentence.as_chunk(), enhanced)
+    if graph.batch.word_count > limits.EXPLAINED_WORDS:
+        cause = f"only a sentence of up to {limits.EXPLAINED_WORDS:,} words can be explained"
+        raise UcxnError(cause, sentence.file, sentence.line)
+    return graph
 
 
 def _verdict(name: str, place: Place, query: Query, graph: Graph) -> Verdict:

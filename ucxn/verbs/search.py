@@ -80,14 +80,14 @@ class RequestSearch:
                 # A chunk with too many hits to hold is searched again here, a page at a time.
                 yield from pages_of(source, Graph(chunk, self.enhanced)) if pages is None else pages
 
-    def _slices(self, graph: Graph) -> Iterator[Table]:
-        for table in self._matcher.slices(graph):
+    def _slices(self, graph: Graph, are_kept: bool = False) -> Iterator[Table]:
+        for table in self._matcher.kept_slices(graph) if are_kept else self._matcher.slices(graph):
             self._has_matched = True
             yield table
 
     def _whole_sentences(self, graph: Graph) -> Iterator[Table]:
         held: list[Table] = []
-        for table in self._slices(graph):
+        for table in self._slices(graph, are_kept=True):
             sentences = table[SENTENCE]
             if sum(len(part[SENTENCE]) for part in held) > SLICE_ROWS and sentences[-1] > held[-1][SENTENCE][-1]:
                 is_continued = sentences == held[-1][SENTENCE][-1]
