@@ -17,7 +17,8 @@ def read(data: Path, name: str) -> bytes:
 
 
 def bare(data: bytes) -> bytes:
-    """Without the layer, and without the enhanced graph, which treesearch refuses."""
+    """Without the layer, and without what treesearch cannot read: the enhanced graph, and a stray U+200B."""
+    data = data.replace("\u200b".encode(), b"")
     data = re.sub(rb"\|Cxn(Elt)?=[^|\n]*|(?<=\t)(Cxn(Elt)?=[^|\n]*\|?)+", b"", data).replace(b"\t\n", b"\t_\n")
     data = re.sub(rb"(?m)^\d+\.\d+\t.*\n", b"", data)
     return re.sub(rb"(?m)\t[^\t\n]*(\t[^\t\n]*)$", rb"\t_\1", data)

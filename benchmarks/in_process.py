@@ -39,7 +39,7 @@ def bridges(file: Path) -> Iterator[list[str]]:
     }
     for name, (read, write) in libraries.items():
         runs = []
-        for _ in range(3):
+        for _ in range(1 if name == "Stanza" else 3):
             reading, document = timed(read)
             runs.append((reading + timed(lambda: write(document))[0], timed(lambda: annotate(document))[0]))  # noqa: B023
         theirs, ours = map(statistics.median, zip(*runs, strict=True))

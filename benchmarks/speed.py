@@ -158,6 +158,10 @@ class Bench:
         yield ["`search --count` on 9.6M words", "Seconds", "treesearch", "Ratio"]
         for label, (arguments, query) in cases.items():
             ours = self.measure(command(f"search {arguments} --count"))[0]
+            if query:
+                both = command(f"search {arguments} --count"), self.treesearch(*query)
+                if len({int(subprocess.check_output(own, cwd=self.folder)) for own in both}) > 1:
+                    raise click.ClickException(f"treesearch counts otherwise: {label}")
             theirs = query and self.measure(self.treesearch(*query), runs=1)[0]
             yield [label, f"{ours:.2f}", *((f"{theirs:.2f}", f"{ours / theirs:.2f}") if theirs else ("–", "–"))]
 

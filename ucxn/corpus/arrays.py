@@ -1,5 +1,6 @@
 """Array types, and the few operations on index arrays that several modules need."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -71,9 +72,23 @@ def distinct_rows(columns: Sequence[Ints], ties: Sequence[Ints] = ()) -> Ints:
 
 
 def distinct_with_inverse(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
-    """One row for each distinct combination, and for every row the number of its combination."""
+    """One row for each distinct combination, and for every row the number of its combination. No value is below -1."""
+    sizes = [int(column.max(initial=0)) + 2 for column in columns]
+    if math.prod(sizes) <= len(columns[0]):  # so few combinations are quicker to tick off than to sort
+        keys = np.ravel_multi_index([column + 1 for column in reversed(columns)], sizes[::-1])
+        rows = np.full(math.prod(sizes), -1)
+        rows[keys] = np.arange(len(keys))
+        return rows[rows >= 0], ((rows >= 0).cumsum() - 1).take(keys)
     order = np.lexsort(columns)
     is_new = starts_of_runs([column.take(order) for column in columns])
     inverse = np.empty(len(order), np.intp)
     inverse[order] = is_new.cumsum() - 1
     return order[is_new], inverse
+
+
+def mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64. NumPy's generators give streams, and cannot hash each element of an array."""
+    numbers = numbers + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)
+    return numbers

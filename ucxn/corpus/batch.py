@@ -150,8 +150,14 @@ class Batch:
 
     def sentence(self, number: int) -> Sentence:
         before, after = self._blank_lines[self._blocks[number] :][:2].tolist()
-        block = (self.lines.text(before + 1, after - 1) + "\n").replace("\r\n", "\n")
-        return Sentence(self.chunk.file, self.chunk.first_line + before + 1, block, self.chunk.columns)
+        return Sentence.of_lines(self.chunk, self.chunk.first_line + before + 1, self.lines.text(before + 1, after - 1))
+
+    def sentence_spans(self) -> Ints:
+        """For each sentence a row: its first line in the file, and where its lines start and end in the chunk."""
+        firsts, afters = self._blank_lines.take(self._blocks) + 1, self._blank_lines.take(self._blocks + 1)
+        return np.column_stack(
+            [firsts + self.chunk.first_line, self.lines.starts(firsts), self.lines.starts(afters) - 1]
+        )
 
     def meta(self, key: str, sentences: Ints) -> Column:
         """The value of the first `# key = value` comment of each of the sentences."""
@@ -247,7 +253,7 @@ class Batch:
         for sizes, limit, what in (
             (words, limits.SENTENCE_WORDS, f"{limits.SENTENCE_WORDS:,} words"),
             (
-                self.lines.sizes(self._blank_lines).take(self._blocks),
+                np.diff(self.lines.starts(self._blank_lines + 1)).take(self._blocks),
                 limits.SENTENCE_BYTES,
                 f"{limits.SENTENCE_BYTES >> 20} MB",
             ),

@@ -106,4 +106,4 @@ class Column(NamedTuple):
         if other.vocabulary.values == [None]:
             return self
         gaps = (~self.defined()).nonzero()[0]
-        return self.replace(gaps, other.take(gaps))
+        return self.replace(gaps, other.take(gaps)) if len(gaps) else self

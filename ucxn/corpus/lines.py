@@ -55,10 +55,10 @@ class Lines:
         end = self._line_ends[(first if last is None else last) + 1]
         return str(self._view[self._line_ends[first] + 1 : end], "utf-8").removeprefix("\ufeff")
 
-    def sizes(self, lines: Ints) -> Ints:
-        """The bytes from each of these lines, which may be -1, to the next."""
-        ends: Ints = self._line_ends.take(lines + 1, mode="clip")
-        return np.diff(ends)
+    def starts(self, lines: Ints) -> Ints:
+        """Where the lines start in the chunk's bytes."""
+        starts: Ints = self._line_ends.take(lines, mode="clip")
+        return starts
 
     def lines_of(self, fields: Ints) -> Ints:
         return np.searchsorted(self.first_fields[1:], fields, side="right")

@@ -13,6 +13,11 @@ class Sentence(NamedTuple):
     block: str  # its lines, each ending in LF
     columns: tuple[str, ...] = STANDARD_COLUMNS
 
+    @classmethod
+    def of_lines(cls, chunk: Chunk, line: int, text: str) -> "Sentence":
+        """From its lines as the file has them, without the last LF."""
+        return cls(chunk.file, line, (text.removeprefix("\ufeff") + "\n").replace("\r\n", "\n"), chunk.columns)
+
     @property
     def sent_id(self) -> str | None:
         return self._comment("sent_id")

@@ -47,8 +47,13 @@ class Words:
     def pieces(self) -> list[Piece]:
         pieces, done = [], 0
         for token, form, space in self._spellings:
+            if "-" not in token:
+                if (word := int(token)) > done:
+                    pieces.append(Piece(range(word, word + 1), form, space))
+                    done = word
+                continue
             first, _, last = token.partition("-")
-            ids = range(max(int(first), done + 1), min(int(last or first), len(self.words)) + 1)
+            ids = range(max(int(first), done + 1), min(int(last), len(self.words)) + 1)
             if len(ids) > 1 and "".join(self.words[word].form for word in ids) == form:
                 pieces += [Piece(range(w, w + 1), self.words[w].form, space * (w == ids[-1])) for w in ids]
             elif ids:

@@ -69,24 +69,28 @@ class _Verdicts(dict[Value, bool]):
 
     def __init__(self, pattern: str, ignore_case: bool) -> None:
         self._fullmatch = _compiled(pattern, ignore_case).fullmatch
-        # The clock costs five times a match, and only a repeated group can backtrack for long on a short word.
-        self._longest_untimed = 0 if re.search(r"\)[*+{]", pattern) or pattern.count("*") > 5 else 10
+        # The clock costs five times a match, and only many or nested repetitions backtrack for long on a short word.
+        self._longest_untimed = 0 if re.search(r"[*+?}]\)+[*+{]", pattern) or pattern.count("*") > 5 else 10
         self._slow_seconds = 0.0
 
     def __missing__(self, value: Value) -> bool:
         check_work()
         if len(self) >= REMEMBERED_VALUES:
             self.clear()
-        if value is None or len(value) <= self._longest_untimed:
-            verdict = self[value] = value is not None and self._fullmatch(value) is not None
-            return verdict
+        timeout = SLOW_SECONDS if value and len(value) > self._longest_untimed else None
+        try:
+            verdict = self[value] = value is not None and self._fullmatch(value, timeout=timeout) is not None
+        except TimeoutError:
+            verdict = self[value] = self._slowly(str(value))
+        return verdict
+
+    def _slowly(self, value: str) -> bool:
         start = time.thread_time()
-        verdict = self[value] = self._fullmatch(value, timeout=limits.SECONDS_PER_VALUE) is not None
-        if (seconds := time.thread_time() - start) > SLOW_SECONDS:
-            self._slow_seconds += seconds
-            if self._slow_seconds > limits.SECONDS_PER_EXPRESSION:
-                self._slow_seconds = 0
-                raise TimeoutError
+        verdict = self._fullmatch(value, timeout=limits.SECONDS_PER_VALUE) is not None
+        self._slow_seconds += time.thread_time() - start
+        if self._slow_seconds > limits.SECONDS_PER_EXPRESSION:
+            self._slow_seconds = 0
+            raise TimeoutError
         return verdict
 
 

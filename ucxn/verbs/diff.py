@@ -1,11 +1,16 @@
 """Comparing two layers on the same sentences."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from itertools import pairwise, zip_longest
+from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
+from ucxn.corpus.arrays import Ints, mixed
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.sentences import Sentence
@@ -22,9 +27,16 @@ EVERYTHING = "(all)"
 
 
 class _Entry(NamedTuple):
-    sentence: Sentence
-    words: str
+    words: int  # a hash of the forms
     constructs: list[Construct]
+    chunk: Chunk
+    span: list[int]  # its first line, and where it starts and ends in the chunk
+
+    @property
+    def sentence(self) -> Sentence:
+        """Only while its chunk is the current one. Few are ever needed."""
+        line, start, end = self.span
+        return Sentence.of_lines(self.chunk, line, str(self.chunk.data[start:end], "utf-8"))
 
 
 class Comparison(NamedTuple):
@@ -71,16 +83,30 @@ def diff(a: Inputs | Source, b: Inputs | Source, level: str, only: str | Iterabl
 
 
 def _entries(inputs: Inputs | Source, only: Sequence[str], runner: Runner) -> Generator[_Entry, None, None]:
-    def job(source: Source, chunk: Chunk) -> list[_Entry]:
+    is_remote = bool(runner.scheduler)
+
+    def job(source: Source, chunk: Chunk) -> tuple[list[int], dict[int, list[Construct]], Ints, bytes]:
         batch = Batch(chunk)
         constructs = by_sentence(batch, (c for c in Layer(batch).numbered.values() if is_selected(c.name, only)))
-        forms = batch.column("FORM").tolist()
-        spans = enumerate(pairwise([*batch.roots.tolist(), batch.size]))
-        return [_Entry(batch.sentence(n), "\t".join(map(str, forms[i + 1 : j])), constructs[n]) for n, (i, j) in spans]
+        return _hashes(batch), dict(constructs), batch.sentence_spans(), bytes(chunk.data) if is_remote else b""
 
     with open_sources(inputs) as sources, closing(runner.map(job, sources)) as results:
-        for _, _, entries in results:
-            yield from entries
+        for _, chunk, (hashes, constructs, spans, data) in results:
+            chunk = chunk._replace(data=data or chunk.data)
+            for number, (words, span) in enumerate(zip(hashes, spans.tolist(), strict=True)):
+                yield _Entry(words, constructs.get(number, []), chunk, span)
+
+
+def _hashes(batch: Batch) -> list[int]:
+    """Of each sentence's forms in their order, the same in every process."""
+    forms = batch.column("FORM").apply(_form_hash, np.uint64)
+    hashes: list[int] = np.add.reduceat(mixed(forms + batch.ids.astype(np.uint64)), batch.roots).tolist()
+    return hashes
+
+
+@lru_cache(1 << 17)
+def _form_hash(form: str | None) -> int:
+    return int.from_bytes(hashlib.blake2b(str(form).encode(), digest_size=8).digest())
 
 
 def _units(constructs: list[Construct], label_of: Callable[[str], str]) -> set[tuple[str | int, ...]]:
@@ -104,7 +130,9 @@ def _mismatch(number: int, old: _Entry | None, new: _Entry | None) -> UcxnError:
         return f"sentence {sentence.sent_id or number}"
 
     if old and new:
-        pairs = zip_longest(old.words.split("\t"), new.words.split("\t"), fillvalue="")
+        pairs = zip_longest(
+            *(Batch(side.sentence.as_chunk()).forms_of(np.zeros(1, np.intp))[0] for side in (old, new)), fillvalue=""
+        )
         word, (here, there) = next((n, pair) for n, pair in enumerate(pairs, 1) if pair[0] != pair[1])
         other = f"{named(new.sentence)} at {new.sentence.file}:{new.sentence.line}"
         cause = f"{named(old.sentence)} differs from {other}: word {word} is {here!r} here and {there!r} there"

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ucxn.catalogue.rules import ANCHOR
-from ucxn.corpus.arrays import Ints, distinct_with_inverse, starts_of_runs
+from ucxn.corpus.arrays import Ints, distinct_with_inverse, mixed, starts_of_runs
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sentences import Sentence
@@ -106,16 +106,8 @@ def lots_by_place(seed: int, source: Source, batch: Batch, sentences: Ints) -> N
     lots = np.full(len(rows), seed % (1 << 64), np.uint64)
     file = np.array([zlib.crc32(source.relative.as_posix().encode(errors="replace"))])
     for part in (file, batch.sentence_lines(sentences), ranks):
-        lots = _mixed(_mixed(lots) + part.astype(np.uint64))
+        lots = mixed(mixed(lots) + part.astype(np.uint64))
     return lots
-
-
-def _mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """SplitMix64. NumPy's generators give streams, and cannot hash each element of an array."""
-    numbers = numbers + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)
-    return numbers
 
 
 class Hits:
