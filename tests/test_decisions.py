@@ -252,3 +252,24 @@ def test_writers_at_once_lose_nothing():
     with multiprocessing.get_context("spawn").Pool(3) as pool:
         pool.starmap(add_decisions, tasks, chunksize=1)
     assert len(read_sheet(Path("d.tsv"))) == 41
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "back.xlsx", "d.tsv", "back.csv"])
+def test_a_file_with_verdicts_is_not_overwritten(cli, name):
+    rows = reviewed(fogs(3), ["", "yes", ""])
+    as_workbook(rows), ucxn.collect("sheet.csv", "d.tsv"), saved([rows[0], ["hmm", *rows[1][1:]]], ";", "\ufeff")
+    before = Path(name).read_bytes()
+    for command in (["export", "--sample", 3], ["report"]):
+        assert "has verdicts in it" in cli(*command, "a.conllu", "--annotate", "-p", "p.grs", "-o", name).err
+        for _ in range(2):
+            assert cli(*command, "a.conllu", "--annotate", "-p", "p.grs", "-o", f"blank-{name}").status == 0
+    assert Path(name).read_bytes() == before
+
+
+def test_a_renamed_sheet_does_not_pass_for_a_second_reviewer():
+    reviewed(FOG, ["yes"]), reviewed(FOG, ["no"], "sheet (1).csv")
+    ucxn.collect("sheet.csv", "d.tsv")
+    with pytest.raises(ucxn.UcxnError, match="give --reviewer sheet;"):
+        ucxn.collect("sheet (1).csv", "d.tsv")
+    ucxn.collect("sheet (1).csv", "d.tsv", reviewer="sheet")
+    assert annotated(FOG) == FOG

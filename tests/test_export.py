@@ -1,12 +1,13 @@
 import csv
 import io
 import json
+import os
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
-from samples import DEMO, EXISTENTIAL, FOG_LABELLED, HOSTILE, HOSTILE_FOG, OWLS, fogs, sentence, with_misc, write
+from samples import DEMO, EXISTENTIAL, FOG, FOG_LABELLED, HOSTILE, HOSTILE_FOG, OWLS, fogs, sentence, with_misc, write
 
 import ucxn
 from ucxn.catalogue.choice import Catalogue
@@ -126,3 +127,26 @@ def test_a_corpus_without_a_layer_is_pointed_out(cli):
     outcome = cli("export", write("a.conllu", OWLS))
     assert (outcome.status, outcome.out.count("\n")) == (0, 1)
     assert "Add --annotate" in outcome.err
+
+
+def test_names_with_spaces_and_accents_under_an_ascii_locale(spawn):
+    write("ö ut/é 1.conllu", FOG), write("p.grs", EXISTENTIAL)
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for command in (["annotate", "ö ut", "--in-place", "-p", "p.grs"], ["export", "ö ut", "-o", "é.xlsx"]):
+        process = spawn(*command, env=locale)
+        assert process.wait() == 0, process.communicate()
+    assert pd.read_excel("é.xlsx", engine="openpyxl").treebank.tolist() == ["ö ut"]
+
+
+@pytest.mark.parametrize(
+    "command", ["export -o t.xlsx", "export -o t.parquet", "export -o t.jsonl", "report -o t.xlsx"]
+)
+def test_a_full_disk_is_a_clear_error(spawn, command):
+    resource = pytest.importorskip("resource")
+    write("a.conllu", FOG_LABELLED * 50)
+    process = spawn(
+        *command.split(), "a.conllu", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+    )
+    (message,) = process.communicate()[1].decode().splitlines()
+    assert (process.returncode, "cannot be written" in message) == (2, True)
+    assert [path.name for path in Path().iterdir()] == ["a.conllu"]

@@ -57,7 +57,8 @@ RULES = [
     EXISTENTIAL,
     (ROOT / "patterns/en/npn.grs").read_text("utf-8"),
     "package p { rule r { pattern { e: _anchor_ -[1=obj]-> O; O [lemma=w.word, form=/m.{1,9}/i]; !e.2 }\n"
-    'global { sent_id = re".*"; is_projective } with { proj_size(O) >= 2 }\ncommands { _anchor_.Cxn = "A-" + w.kind } }\n'
+    'global { sent_id = re".*"; is_projective } with { proj_size(O) >= 2 }\n'
+    'commands { _anchor_.Cxn = "A-" + w.kind } }\n'
     "#BEGIN w\nword\tkind\nmouse\tB\n#END\n}\nstrat main { Onf(p) }",
 ]
 

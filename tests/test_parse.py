@@ -82,7 +82,7 @@ def test_a_folder_gives_shards_and_can_be_resumed(parse):
         ("a.txt", b"Fine.\ncaf\xe9", "a.txt:2: byte 0xE9"),
         ("a.txt", "Fine.".encode("utf-16-le"), "UTF-16"),
         ("a.jsonl", '{"text": "cut', "a.jsonl:1: this line is not JSON"),
-        ("a.jsonl", '\n["text"]', "a.jsonl:2: this line has no text"),
+        ("a.jsonl", '\n["text"]', "a.jsonl:2: this line is not an object"),
         ("a.conllu", FOG, "CoNLL-U already"),
     ],
 )

@@ -42,7 +42,7 @@ def test_text_becomes_conllu_that_annotate_takes(models, cli):
     )
     assert outcome.err == "3 sentences, 11 words, 1 file\n"
     assert comments("text", outcome.out) == ["There is fog.", "Owls hunt.", "There is fog."]
-    assert comments("source", outcome.out) == ["a.txt:1", "a.txt:2", "a.txt:4"]
+    assert comments("source_line", outcome.out) == ["a.txt:1", "a.txt:2", "a.txt:4"]
     found = ucxn.constructs(ucxn.annotate(outcome.out, lang="en"))
     assert [(c.sent_id, c.element("Pivot").word.form) for c in found] == [("a-1-1", "fog"), ("a-4-1", "fog")]
 

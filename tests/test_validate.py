@@ -1,5 +1,5 @@
 import pytest
-from samples import OWLS, with_misc, write
+from samples import FOG, OWLS, with_misc, write
 
 import ucxn
 
@@ -46,3 +46,10 @@ def test_each_fault_is_found_on_its_line(cli, fields, expected):
 def test_only_words_carry_the_layer(token):
     corpus = write("a.conllu", OWLS.replace("1\tOwls", token + "\t_" * 8 + "\tCxn=A\n1\tOwls"))
     assert ucxn.validate(corpus).kind.tolist() == ["not a word"]
+
+
+def test_a_kind_can_be_ignored(cli):
+    file = write("a.conllu", with_misc(FOG, w2="Cxn=rc-x:y"))
+    assert [
+        cli("validate", file, *options).status for options in ([], ["--ignore", "malformed name"], ["--ignore", "x"])
+    ] == [1, 0, 2]

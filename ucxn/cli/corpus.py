@@ -125,19 +125,34 @@ def search(
 @click.command()
 @shared.inputs
 @click.option("--errors-only", is_flag=True, help="Count the warnings, but do not list them.")
+@click.option(
+    "--ignore", multiple=True, metavar="KIND", help='A kind of finding, such as "malformed name". Repeatable.'
+)
 @shared.formats("csv", "jsonl")
 @shared.jobs
-def validate(inputs: tuple[str, ...], errors_only: bool, form: str, jobs: int | None, scheduler: str | None) -> int:
+def validate(
+    inputs: tuple[str, ...],
+    errors_only: bool,
+    ignore: tuple[str, ...],
+    form: str,
+    jobs: int | None,
+    scheduler: str | None,
+) -> int:
     """Check the Cxn and CxnElt values in files. Exits 1 if there is an error."""
     from ucxn.corpus.sources import open_sources
-    from ucxn.layer.validation import ERROR, WARNING, Finding
+    from ucxn.layer.validation import ERROR, SEVERITIES, WARNING, Finding
     from ucxn.run import Runner
     from ucxn.verbs import validate as verb
     from ucxn.verbs.tables import Table
 
     kinds: dict[str, Counter[str]] = {ERROR: Counter(), WARNING: Counter()}
 
+    for kind in set(ignore) - SEVERITIES.keys():
+        raise click.UsageError(f"--ignore takes one of: {', '.join(SEVERITIES)}; not {kind}.")
+
     def is_listed(finding: Finding) -> bool:
+        if finding.kind in ignore:
+            return False
         kinds[finding.severity][finding.kind] += 1
         return finding.severity == ERROR or not errors_only
 

@@ -100,7 +100,7 @@ def check_not_inputs(outputs: Sequence[Path], sources: Sequence[Source], also_re
     inputs = _by_identity([*(path for source in sources for path in (source.path, source.container)), *also_read])
     for path in outputs:
         if clash := inputs.get(_identity(path)):
-            raise UcxnError(f"the output {path} is the input {clash}. Choose another, or use --in-place.")
+            raise UcxnError(f"the output {path} is the input {clash}. Choose another.")
 
 
 def check_stream(sources: Sequence[Source], stream: IO[bytes]) -> None:
@@ -111,7 +111,7 @@ def check_stream(sources: Sequence[Source], stream: IO[bytes]) -> None:
         return  # it is no file
     for source in sources:
         if source.path and source.path.is_file() and os.path.samestat(status, source.path.stat()):
-            raise UcxnError(f"the output is the input {source.name}. Use --in-place, and not > or >>.")
+            raise UcxnError(f"the output is the input {source.name}. To change a corpus, use `annotate --in-place`.")
 
 
 def _by_identity(paths: Iterable[Path | None]) -> dict[tuple[int, int] | None, Path]:

@@ -62,6 +62,11 @@ def compressed(stream: IO[bytes], name: PurePath, mode: Literal["rb", "wb"]) -> 
     return xopen(stream, mode, format=compression, threads=0)
 
 
+def readable(name: str) -> str:
+    """Under an ASCII locale, Python hands over UTF-8 names and arguments as escaped bytes."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def as_list(paths: Inputs) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
@@ -105,7 +110,7 @@ def _sources_of(name: str, kind: Kind, archives: ExitStack) -> Iterator[Source]:
 
 def _file(path: Path, relative: PurePath, folder: Path | None) -> Source:
     absolute = path.absolute()  # a worker elsewhere has another working folder
-    return Source(str(path), relative, lambda: absolute.open("rb"), path.stat().st_size, absolute, folder)
+    return Source(readable(str(path)), relative, lambda: absolute.open("rb"), path.stat().st_size, absolute, folder)
 
 
 def _is_skipped(name: str) -> bool:
@@ -144,7 +149,7 @@ def _members(path: Path, kind: Kind, archives: ExitStack) -> Iterator[Source]:
         if PurePath(member).anchor or ".." in member.parts:
             raise UcxnError(f"the name of its member {name} leads out of the archive", str(path))
         if not any(map(_is_skipped, member.parts)):
-            yield Source(f"{path}/{member}", PurePath(member), open_stored, size, container=path)
+            yield Source(readable(f"{path}/{member}"), PurePath(member), open_stored, size, container=path)
 
 
 def read_text(path: Path, most_bytes: int = limits.TABLE_BYTES) -> str:

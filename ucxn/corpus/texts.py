@@ -15,7 +15,7 @@ TEXT_SUFFIX = re.compile(r"\.(txt|text|jsonl|ndjson|json)(\.(gz|xz|bz2|zst))?$",
 LINE_END = re.compile(r"\r\n|\r|\n")
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 SENTENCE_END = re.compile(r"""[.!?。！？؟।]["'”’»)]?\s*$""")
-OWN_KEYS = ("sent_id", "text", "source")
+OWN_KEYS = ("sent_id", "text", "source_line")
 LONGEST_VALUE = 500  # of a JSON field that is kept as a comment
 LONG_PARAGRAPH = 1 << 16  # bytes
 
@@ -83,11 +83,13 @@ def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[st
             f"this line is not JSON ({getattr(error, 'msg', 'too deep or too large')}). JSONL has one object a line."
         )
         raise UcxnError(cause, file, number) from None
-    if not isinstance(record, dict) or not isinstance(record.get(field), str):
-        advice = did_you_mean(field, record.keys() - {field}) if isinstance(record, dict) else ""
-        raise UcxnError(
-            f"this line has no text under {field!r}.{advice or ' Name the field with --field.'}", file, number
-        )
+    if not isinstance(record, dict):
+        raise UcxnError("this line is not an object. JSONL has one a line, with no list around them.", file, number)
+    if field not in record:
+        advice = did_you_mean(field, record) or " Name the field of the text with --field."
+        raise UcxnError(f"this line has no {field!r}.{advice}", file, number)
+    if not isinstance(record[field], str | None):
+        raise UcxnError(f"the value of {field!r} is not a string", file, number)
     simple = {
         key: _clean(str(value))
         for key, value in record.items()
@@ -96,4 +98,4 @@ def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[st
     kept = {re.sub(r"\W", "_", key): value for key, value in simple.items() if key and 0 < len(value) <= LONGEST_VALUE}
     # A field must not pass for one of the comments that say what a sentence is.
     is_taken = re.compile(rf"{'|'.join(OWN_KEYS)}|ucxn_.*|new(doc|par)").fullmatch
-    return record[field], {"doc_" * bool(is_taken(key)) + key: value for key, value in kept.items()}
+    return record[field] or "", {"doc_" * bool(is_taken(key)) + key: value for key, value in kept.items()}

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ucxn.corpus.inventory import read_table
-from ucxn.corpus.sources import CONLLU_SUFFIX, Source
+from ucxn.corpus.sources import CONLLU_SUFFIX, Source, readable
 from ucxn.errors import UcxnError, did_you_mean, warn
 
 UD_FILE = re.compile(r"(?P<code>(?P<language>[a-z]{2,3})_(?P<name>[a-z0-9]+))(?P<ud>-ud\b)?")
@@ -84,4 +84,4 @@ def identify(source: Source, language: str | None = None) -> Treebank:
     if folder:
         return Treebank(folder[0], language or folder_language)
     # Outside UD, the files of one folder count as one treebank.
-    return Treebank(path.parent.name if source.container else CONLLU_SUFFIX.sub("", path.name), language)
+    return Treebank(readable(path.parent.name if source.container else CONLLU_SUFFIX.sub("", path.name)), language)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ucxn.corpus.output import replacing
-from ucxn.corpus.sources import Inputs, as_list, read_text, reading
+from ucxn.corpus.sources import Inputs, as_list, read_text, readable, reading
 from ucxn.errors import UcxnError, warn
 from ucxn.layer.constructs import Elements
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision, Decisions
@@ -30,6 +30,7 @@ ELEMENT = re.compile(r"([^\s=|,#.]+)=([0-9]{1,9})")
 NAME = re.compile(r"[^\s|,#]+")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LOCK_SECONDS = 30
+HEADER_ROWS = 30  # within which `holds_verdicts` looks for a header
 
 Rows = list[tuple[int, list[str]]]  # each with its line
 
@@ -63,20 +64,49 @@ def read_sheet(path: Path, reviewer: str | None = None) -> list[Decision]:
     if not with_header:
         raise UcxnError(f"no row names the columns {', '.join(REQUIRED)}. Keep the header of the sample.", str(path), 1)
     decisions = (decision for rows in with_header for decision in _decisions(rows, path))
-    return [decision._replace(reviewer=decision.reviewer or reviewer or path.stem) for decision in decisions]
+    return [decision._replace(reviewer=decision.reviewer or reviewer or readable(path.stem)) for decision in decisions]
 
 
-def _worksheets(path: Path) -> list[Rows]:
+def holds_verdicts(path: Path) -> bool:
+    """Whether writing over this file would lose someone's work."""
+    if not path.is_file():
+        return False
+    is_workbook = path.suffix.lower() in WORKBOOKS
+    with path.open("rb") as file:
+        start = [] if is_workbook else file.read(1 << 16).decode("latin-1").replace('"', "").splitlines()
+    try:
+        rows = (
+            _worksheets(path, HEADER_ROWS)
+            if is_workbook
+            else [[(0, re.findall(r"[a-zA-Z_]+", line)) for line in start if not HASH.search(line)]]
+        )
+    except UcxnError:
+        return False  # it is no workbook at all
+    if not any(_is_header(row) for sheet in rows for _, row in sheet[:HEADER_ROWS]):
+        return False
+    try:
+        return any(decision.verdict or decision.note for decision in read_sheet(path))
+    except UcxnError:
+        return True
+
+
+def _worksheets(path: Path, most_rows: int | None = None) -> list[Rows]:
     import pandas as pd
 
     with reading(str(path)):
-        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, keep_default_na=False, engine="calamine")
+        sheets = pd.read_excel(
+            path, sheet_name=None, header=None, nrows=most_rows, dtype=str, keep_default_na=False, engine="calamine"
+        )
     return [list(enumerate(sheet.fillna("").to_numpy().tolist(), 1)) for sheet in sheets.values()]
 
 
 def _delimited(path: Path) -> Rows:
     """The delimiter is the one that makes a header of some line."""
-    lines = io.StringIO(read_text(path)).readlines()
+    try:
+        lines = io.StringIO(read_text(path)).readlines()
+    except UcxnError as error:
+        advice = " Spreadsheets call that CSV UTF-8; xlsx and ods are read too." * bool(error.line)
+        raise UcxnError(error.cause + advice, error.file, error.line) from None
     headers = ((line, mark) for line in lines for mark in "\t,;")
     delimiter = next((mark for line, mark in headers if _is_header(line.replace('"', "").split(mark))), "\t")
     reader, rows, line = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), [], 1

@@ -69,6 +69,18 @@ def write_parquet(table: Table, out: IO[bytes]) -> None:
 
 
 def write_xlsx(table: Table, out: IO[bytes], missing: str | None = None) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    # A library that fails half way must not be left holding the real output.
+    book = io.BytesIO()
+    try:
+        _fill_workbook(table, book, missing)
+    except FileCreateError as error:
+        raise error.args[0] from None
+    out.write(book.getbuffer())
+
+
+def _fill_workbook(table: Table, out: IO[bytes], missing: str | None) -> None:
     import xlsxwriter
 
     def too_large(what: str) -> UcxnError:

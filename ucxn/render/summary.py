@@ -19,7 +19,7 @@ def summary_lines(summary: Summary, is_check: bool) -> Iterator[str]:
     width = max(map(len, families), default=0)
     yield from (f"  {family:{width}} {families[family]:>9,}" for family in sorted(families))
     if summary.removed:
-        yield f"{removed} {counted(summary.removed.total(), 'construct')} that the patterns redo"
+        yield f"{removed} {counted(summary.removed.total(), 'construct')} that are redone or rejected"
     yield f"Kept {counted(summary.kept.total(), 'existing construct')}"
     if summary.not_found or summary.found_otherwise:
         yield (

@@ -71,7 +71,8 @@ def _outputs(finder: Finder, output: StrPath | IO[bytes] | None, in_place: bool)
         for source in sources:
             if source.path is None or not source.path.is_file():
                 raise UcxnError("only a file on disk can be changed in place. Use -o.", source.name)
-        return [Path(source.name) for source in sources]
+        # Messages should name a file as the user did, where the locale can spell that.
+        return [Path(source.name) if source.name.isascii() else source.path for source in sources]
     if isinstance(output, str | os.PathLike):
         return output_paths(sources, output, finder.files_read())
     if isinstance(output, io.TextIOBase):

@@ -13,7 +13,8 @@ from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct
 from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts, outcome
 from ucxn.layer.labels import family_of, split_names
-from ucxn.verbs.census import PER, Census, Extent, extents, unit
+from ucxn.verbs.census import Census
+from ucxn.verbs.extents import PER, Extent, extents, unit
 from ucxn.verbs.intervals import Interval, proportion
 from ucxn.verbs.sampling import lots, seed_of
 from ucxn.verbs.tables import Cell, Table

@@ -11,11 +11,13 @@ from itertools import groupby
 from ucxn.corpus.sentences import Sentence
 from ucxn.corpus.sources import Source
 from ucxn.corpus.words import Words
+from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, by_sentence
 from ucxn.layer.labels import without_unit
+from ucxn.layer.present import Present
 from ucxn.layer.sheets import spell_elements
-from ucxn.verbs.census import Census, Present
+from ucxn.verbs.census import Census
 from ucxn.verbs.sampling import Candidate, candidates, draw
 from ucxn.verbs.tables import Cell, Table
 
@@ -53,7 +55,13 @@ def table(census: Census, sample: int | None, seed: int) -> Table:
     keys, count = set[str](), 0
     for page in pages(census, sample, seed):
         keys = keys.union(*page)
-        pickle.dump(page, spool)
+        try:
+            pickle.dump(page, spool)
+            spool.flush()
+        except OSError as error:
+            raise UcxnError(
+                f"cannot be written: {error.strerror}. TMPDIR names another.", tempfile.gettempdir()
+            ) from error
         count += 1
     roles = sorted({key.rpartition(".")[0] for key in keys.difference(first)})
     columns = first + [f"{role}.{column}" for role in roles for column in ROLE_COLUMNS]

@@ -18,11 +18,13 @@ from ucxn.corpus.treebanks import language_name
 from ucxn.errors import UcxnError, did_you_mean
 from ucxn.grew.graph import Graph
 from ucxn.layer.labels import is_selected, split_names, without_unit
-from ucxn.verbs.census import Census, Present
+from ucxn.layer.present import Present
+from ucxn.verbs.census import Census
 from ucxn.verbs.hits import count_values
 from ucxn.verbs.tables import Cell, Table
 
-SIDES = BEFORE, AFTER, ROOT = "before", "after", "root"
+BEFORE, AFTER = "before", "after"
+SIDES = BEFORE, AFTER, "root"
 LEMMA_COLUMNS = ("language", "lemma", "in_slot", "in_corpus", "expected", "fisher", "log_likelihood")
 RELATION_COLUMNS = ("language", "relation", "in_slot", "before", "after", "share_before")
 

@@ -9,7 +9,8 @@ from ucxn.corpus.words import Word, Words
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import by_sentence
 from ucxn.layer.labels import family_of, without_unit
-from ucxn.verbs.census import Census, Present
+from ucxn.layer.present import Present
+from ucxn.verbs.census import Census
 from ucxn.verbs.export import phrase
 
 

@@ -18,7 +18,7 @@ from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.chunks import Chunk, Patch
 from ucxn.corpus.output import check_not_inputs, check_stream, output_paths, replacing
 from ucxn.corpus.skipping import Filter
-from ucxn.corpus.sources import CONLLU_SUFFIX, Source, StrPath
+from ucxn.corpus.sources import CONLLU_SUFFIX, Source, StrPath, readable
 from ucxn.corpus.texts import JSONL_SUFFIX, LINES, PARAGRAPHS, TEXT_SUFFIX, Passage, passages
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.run import Runner
@@ -85,7 +85,7 @@ class _Job:
             for line, tokens in _with_lines(passage, list(_within_limit(parser, blocks, tally))):
                 on_line[line] += 1
                 comments = {"sent_id": f"{self.names[source]}-{line}-{on_line[line]}", "text": tokens.text}
-                comments |= {"source": f"{' '.join(source.name.split())}:{line}", **passage.metadata}
+                comments |= {"source_line": f"{' '.join(source.name.split())}:{line}", **passage.metadata}
                 sentences.append(([f"# {key} = {value}" for key, value in comments.items()], tokens))
         tally.update(sentences=len(sentences), words=sum(len(tokens.forms) for _, tokens in sentences))
         kept = self._sifted(sentences)
@@ -190,7 +190,7 @@ def _sieve(catalogue: Catalogue) -> Sieve | None:
 
 def _names(sources: Sequence[Source]) -> dict[Source, str]:
     """What each file's sent_ids start with: its name, and a number if another has that name."""
-    stems = [re.sub(r"[^\w.-]+", "_", _stem(source.relative.as_posix())) for source in sources]
+    stems = [re.sub(r"[^\w.-]+", "_", _stem(readable(source.relative.as_posix()))) for source in sources]
     uses = Counter(stems)
     numbered = enumerate(zip(sources, stems, strict=True), 1)
     return {source: stem if uses[stem] == 1 else f"{stem}~{number}" for number, (source, stem) in numbered}

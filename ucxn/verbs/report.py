@@ -15,8 +15,10 @@ from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.grew.keys import UNDEFINED
 from ucxn.layer.labels import grouping, is_selected
-from ucxn.verbs.census import BLANKED, PER, Census, Extent, Present, extents, unit
+from ucxn.layer.present import Present
+from ucxn.verbs.census import Census
 from ucxn.verbs.counts import Count, Report, Row
+from ucxn.verbs.extents import BLANKED, PER, Extent, extents, unit
 from ucxn.verbs.hits import Hit, Page, lots_by_place
 from ucxn.verbs.intervals import poisson
 

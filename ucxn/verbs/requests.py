@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ucxn.catalogue.choice import Catalogue
-from ucxn.corpus.sources import Inputs, Source, StrPath, as_list
+from ucxn.corpus.sources import Inputs, Source, StrPath, as_list, readable
 from ucxn.errors import UcxnError, warn
 from ucxn.grew.places import Document
 from ucxn.run import Runner
@@ -25,8 +25,7 @@ def read_request(request: StrPath) -> Document:
         return Document.read(Path(text))
     if not re.search(r"[{\[<>=]", text) and not NAMES.fullmatch(text):
         raise UcxnError(f"{text!r} is not a file, a construction's name, or a request such as 'pattern {{ V -> O }}'")
-    # Under an ASCII locale, Python hands over a UTF-8 argument as escaped bytes.
-    return Document(TYPED, text.encode(errors="surrogateescape").decode(errors="replace"))
+    return Document(TYPED, readable(text))
 
 
 def prepare_search(

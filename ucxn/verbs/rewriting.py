@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TypeVar
 
+from ucxn.cache import cache_folder
 from ucxn.corpus.chunks import Chunk, Patch
 from ucxn.corpus.journal import Journal
 from ucxn.corpus.output import UnchangedError, remove_leftovers, replacing
 from ucxn.corpus.sources import Source
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, warn
 from ucxn.run import Runner
 
 Result = TypeVar("Result")
@@ -48,6 +49,8 @@ class Rewriting:
         if (self.resume and not paths) or (is_stream and (runner.scheduler or (self.keep_going and len(outputs) > 1))):
             option = "--resume" if self.resume else "--scheduler" if runner.scheduler else "--keep-going"
             raise UcxnError(f"{option} needs a file for each input. Give -o FOLDER.")
+        if self.resume and cache_folder() is None:
+            warn("--resume cannot tell what is finished, since the cache folder cannot be written. Set XDG_CACHE_HOME.")
         with Journal(paths, settings) as journal:
             todo = {source: output for source, output in outputs.items() if not (self.resume and journal.has(source))}
             outcome.resumed = len(outputs) - len(todo)

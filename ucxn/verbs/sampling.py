@@ -20,7 +20,8 @@ from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct
 from ucxn.layer.decisions import Decision, sentence_hashes
-from ucxn.verbs.census import Census, Present
+from ucxn.layer.present import Present
+from ucxn.verbs.census import Census
 from ucxn.verbs.hits import Hit
 
 

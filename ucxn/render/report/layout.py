@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ucxn.render.tables import DASH, Grid, rounded, shown
 from ucxn.render.text import printable
-from ucxn.verbs.census import PER, unit
 from ucxn.verbs.counts import Count, Report, Row
+from ucxn.verbs.extents import PER, unit
 
 UNIVERSAL, PARTIAL = "*", "†"
 

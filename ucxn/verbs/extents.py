@@ -1,0 +1,56 @@
+"""How much text there is: what rates are divided by."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ucxn.corpus.arrays import Ints, distinct_with_inverse
+from ucxn.corpus.batch import Batch
+from ucxn.corpus.columns import Column
+from ucxn.corpus.skipping import Skipping
+from ucxn.errors import UcxnError
+
+PER = {"words": 10_000, "sentences": 1_000}
+BLANKED = "_"  # in place of a filter, for text that a licence keeps out of a treebank
+
+
+class Extent(NamedTuple):
+    """How much text there is, with what `parse --only` skipped."""
+
+    sentences: int = 0
+    words: int = 0
+
+    def plus(self, other: "Extent") -> "Extent":
+        return Extent(self.sentences + other.sentences, self.words + other.words)
+
+    def size(self, per: str) -> int:
+        return self.sentences if per == "sentences" else self.words
+
+
+def extents(
+    batch: Batch, groups: Column | None, is_matched: bool
+) -> tuple[list[tuple[str | None, str | None, Extent]], Ints]:
+    """Sentences of one group and one filter make a part. Gives each part's two keys and extent, and each sentence's.
+
+    With `groups`, what `parse --only` skipped is left out: nothing says which group it belonged to.
+    Where patterns are matched, sentences whose words are all `_` count as filtered too.
+    """
+    filters, skipped_sentences, skipped_words = Skipping.of(batch)
+    lengths = np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
+    if is_matched:
+        underscores = np.bincount(batch.sentences[batch.column("FORM").among(frozenset(["_"]))], minlength=len(lengths))
+        is_blank = underscores == lengths
+        if (is_blank & (lengths > 2)).any():  # a real sentence may be a line of underscores, but a short one
+            filters = filters.replace(is_blank, Column.constant(BLANKED, int(is_blank.sum())))
+    own = groups or Column.constant(None, batch.sentence_count)
+    firsts, parts = distinct_with_inverse([own.codes, filters.codes])
+    sizes = (np.ones_like(lengths), lengths) if groups else (skipped_sentences + 1, skipped_words + lengths)
+    sentences, words = (np.bincount(parts, size).astype(np.intp).tolist() for size in sizes)
+    keys = own.take(firsts).tolist(), filters.take(firsts).tolist()
+    return list(zip(*keys, map(Extent, sentences, words), strict=True)), parts
+
+
+def unit(per: str) -> str:
+    if per not in PER:
+        raise UcxnError(f"a rate is per {' or per '.join(PER)}, not per {per}")
+    return f"per {PER[per]:,} {per}"
