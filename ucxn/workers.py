@@ -55,12 +55,13 @@ class _Processes:
     """Each worker has a pipe of its own: the standard pools share one, and hang if a worker dies while writing."""
 
     def __init__(self, job: Job[Any], count: int, buffers: list[memoryview]) -> None:
-        self._job, self._count, self._buffers, self._submitted = job, count, buffers, 0
+        self._job, self._buffers = job, buffers
+        self._loads = [0] * count  # bytes given to each: in turns, one could get the short last chunk of every file
         self._workers: list[tuple[BaseProcess, Connection]] = []
 
     def submit(self, task: Task) -> Callable[[], Any]:
-        worker = self._submitted % self._count
-        self._submitted += 1
+        worker = self._loads.index(min(self._loads))
+        self._loads[worker] += 1 + sum(len(chunk.data) for _, chunk in task)
         if worker == len(self._workers):
             self._fork()
         pipe = self._workers[worker][1]

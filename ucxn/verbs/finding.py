@@ -20,7 +20,7 @@ from ucxn.verbs.watching import Watch, rulings_in
 Result = TypeVar("Result")
 
 # Each rule costs some time for each chunk, however small, so many rules do better on larger chunks.
-LARGE_CHUNK_BYTES = 24 << 20
+LARGE_CHUNK_BYTES = 28 << 20
 
 
 class Finder:
