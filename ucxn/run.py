@@ -88,20 +88,27 @@ class Job(Generic[Result]):
 
 
 def _tasks(sources: Sequence[Source], buffers: Iterator[memoryview], size: int) -> Generator[Task, None, None]:
-    """A chunk of a large file, in the next buffer, or the chunks of several small ones."""
+    """A chunk of a large file, or the chunks of several small ones. Each task takes the next buffer."""
     task: Task = []
-    scratch, held = repeat(memoryview(mmap.mmap(-1, size + SLACK_BYTES))), 0
+    scratch, used = repeat(memoryview(mmap.mmap(-1, size + SLACK_BYTES))), 0
     try:
         for number, source in enumerate(sources):
             is_small = len(sources) > 1 and 0 < source.size <= SMALL_FILE_BYTES
             if task and not is_small:
                 yield task
-                task, held = [], 0
+                task = []
             for chunk in read_chunks(source, scratch if is_small else buffers):
-                task.append((number, chunk._replace(data=bytes(chunk.data)) if is_small else chunk))
-                if not is_small or (held := held + len(chunk.data) + COST_OF_A_FILE) >= min(size, SMALL_TASK_BYTES):
+                if task and used + len(chunk.data) + COST_OF_A_FILE * len(task) > min(size, SMALL_TASK_BYTES):
                     yield task
-                    task, held = [], 0
+                    task = []
+                if not is_small or isinstance(chunk.data, bytes):
+                    yield [(number, chunk)]  # one that outgrew its buffer has ended the task before it
+                    continue
+                if not task:
+                    buffer, used = next(buffers), 0
+                copy = buffer[used : (used := used + len(chunk.data))]
+                copy[:] = chunk.data
+                task.append((number, chunk._replace(data=copy)))
     except UcxnError:
         yield from [task] * bool(task)  # the files before the unreadable one
         raise

@@ -9,13 +9,15 @@ import signal
 import sys
 import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
+from itertools import accumulate, pairwise
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ucxn.corpus.chunks import Chunk
 from ucxn.errors import UcxnError
@@ -35,7 +37,7 @@ def can_fork() -> bool:
 def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> Iterator[Submit[Result]]:
     """Gives a function that starts the job on a task, and returns one that waits for the result.
 
-    Results must be taken in order. A chunk whose data is a memoryview lies at the start of one of the `buffers`.
+    Results must be taken in order. A task's chunks lie end to end in one of the `buffers`, unless they are bytes.
     """
     if can_fork():
         processes = _Processes(job, count, buffers)
@@ -51,27 +53,50 @@ def start_workers(job: Job[Result], count: int, buffers: list[memoryview]) -> It
             threads.shutdown(cancel_futures=True)
 
 
+class _Ticket(NamedTuple):
+    size: int
+    outcome: list[Any]  # empty until it has come
+
+
 class _Processes:
     """Each worker has a pipe of its own: the standard pools share one, and hang if a worker dies while writing."""
 
     def __init__(self, job: Job[Any], count: int, buffers: list[memoryview]) -> None:
         self._job, self._buffers = job, buffers
-        self._loads = [0] * count  # bytes given to each: in turns, one could get the short last chunk of every file
         self._workers: list[tuple[BaseProcess, Connection]] = []
+        self._waiting: list[deque[_Ticket]] = [deque() for _ in range(count)]
 
     def submit(self, task: Task) -> Callable[[], Any]:
-        worker = self._loads.index(min(self._loads))
-        self._loads[worker] += 1 + sum(len(chunk.data) for _, chunk in task)
+        """To the worker that has least left to do."""
+        for number, (_, pipe) in enumerate(self._workers):
+            while self._waiting[number] and pipe.poll():
+                self._collect(number)
+        worker = min(range(len(self._waiting)), key=lambda number: sum(t.size for t in self._waiting[number]))
         if worker == len(self._workers):
             self._fork()
-        pipe = self._workers[worker][1]
-        (source, chunk), place = task[0], None
-        if isinstance(chunk.data, memoryview):
-            place = [buffer.obj for buffer in self._buffers].index(chunk.data.obj), len(chunk.data)
-            task = [(source, chunk._replace(data=b""))]
+        sizes, turn = [len(chunk.data) for _, chunk in task], None
+        if isinstance(data := task[0][1].data, memoryview):
+            turn = [buffer.obj for buffer in self._buffers].index(data.obj)
+            task = [(source, chunk._replace(data=b"")) for source, chunk in task]
         with suppress(OSError):  # a dead worker shows when its result is due
-            pipe.send((task, place))
-        return lambda: _receive(pipe)
+            self._workers[worker][1].send((task, turn, sizes))
+        self._waiting[worker].append(ticket := _Ticket(1 + sum(sizes), []))
+
+        def result() -> Any:
+            if not ticket.outcome:
+                self._collect(worker)
+            if isinstance(outcome := ticket.outcome.pop(), Exception):
+                raise outcome
+            return outcome
+
+        return result
+
+    def _collect(self, worker: int) -> None:
+        try:
+            outcome = self._workers[worker][1].recv()
+        except (EOFError, OSError):
+            outcome = UcxnError("a worker was killed, perhaps for lack of memory. Try fewer jobs with -j.")
+        self._waiting[worker].popleft().outcome.append(outcome)
 
     def stop(self) -> None:
         for process, pipe in self._workers:
@@ -100,23 +125,12 @@ class _Processes:
         sender = ThreadPoolExecutor(1)  # so that the next chunk need not wait for the parent to read
         with suppress(EOFError, OSError):
             while True:
-                task, place = pipe.recv()
-                if place:
-                    task = [
-                        (source, chunk._replace(data=self._buffers[place[0]][: place[1]])) for source, chunk in task
-                    ]
+                task, turn, sizes = pipe.recv()
+                if turn is not None:
+                    spans = zip(task, pairwise(accumulate(sizes, initial=0)), strict=True)
+                    task = [(n, chunk._replace(data=self._buffers[turn][slice(*span)])) for (n, chunk), span in spans]
                 try:
                     outcome = self._job(task)
                 except Exception as error:
                     outcome = error
                 sender.submit(pipe.send_bytes, pickle.dumps(outcome))
-
-
-def _receive(pipe: Connection) -> Any:
-    try:
-        outcome = pipe.recv()
-    except (EOFError, OSError):
-        raise UcxnError("a worker was killed, perhaps for lack of memory. Try fewer jobs with -j.") from None
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
