@@ -84,7 +84,7 @@ def fillers(slot: str, by: str | None, limit: int | None, form: str | None, outp
 def estimate(
     decisions: tuple[str, ...], per: str, agreement: bool, form: str | None, output: str | None, **options: Any
 ) -> None:
-    """Give precision and corrected counts from a reviewed random sample."""
+    """Work out how many hits are right, from the verdicts on a random sample."""
     from ucxn.layer.sheets import read_decisions
     from ucxn.render.results import write_estimate
     from ucxn.verbs import estimate as verb
