@@ -3,6 +3,7 @@
 Threads share the GIL, which matching many rules keeps busy. Spawned processes would run the user's script again.
 """
 
+import mmap
 import multiprocessing
 import pickle
 import signal
@@ -17,7 +18,7 @@ from contextvars import copy_context
 from itertools import accumulate, pairwise
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ucxn.corpus.chunks import Chunk
 from ucxn.errors import UcxnError
@@ -116,6 +117,11 @@ class _Processes:
         theirs.close()
         self._workers.append((process, ours))
 
+    def _unmap_all_but(self, turn: int) -> None:
+        """The other buffers keep their bytes, but no longer count as this worker's memory."""
+        for buffer in self._buffers[:turn] + self._buffers[turn + 1 :]:
+            cast(mmap.mmap, buffer.obj).madvise(mmap.MADV_DONTNEED)
+
     def _serve(self, pipe: Connection, parents_end: Connection) -> None:
         for inherited in (parents_end, *(other for _, other in self._workers)):
             inherited.close()  # so that the parent's death ends the loop below
@@ -127,6 +133,7 @@ class _Processes:
             while True:
                 task, turn, sizes = pipe.recv()
                 if turn is not None:
+                    self._unmap_all_but(turn)
                     spans = zip(task, pairwise(accumulate(sizes, initial=0)), strict=True)
                     task = [(n, chunk._replace(data=self._buffers[turn][slice(*span)])) for (n, chunk), span in spans]
                 try:
