@@ -7,6 +7,7 @@ EXPLAINED_WORDS = 1_000
 
 PATTERN_BYTES = 4 << 20
 TABLE_BYTES = 256 << 20  # of a lexicon or a file of decisions
+EXAMPLES_BYTES = 64 << 20  # of a pattern file's examples
 NESTING = 50  # of packages and includes
 DECLARATIONS = 20_000  # rules, packages and includes, counted each time that they are included
 NODES = 50  # of a pattern, with those of one filter

@@ -3,11 +3,10 @@
 from itertools import repeat
 from pathlib import Path
 
+from ucxn import limits
 from ucxn.corpus.chunks import SLACK_BYTES, Chunk, read_chunks
 from ucxn.corpus.sources import open_sources
 from ucxn.errors import UcxnError
-
-MAX_EXAMPLES_BYTES = 64 << 20
 
 
 def examples_path(pattern_file: Path) -> Path:
@@ -20,9 +19,9 @@ def read_examples(pattern_file: Path) -> Chunk:
     if not path.exists():
         return Chunk(str(path), b"")
     with open_sources(path) as (source,):
-        if source.size >= MAX_EXAMPLES_BYTES:
+        if source.size >= limits.EXAMPLES_BYTES:
             raise UcxnError(
-                f"a file of examples may have {MAX_EXAMPLES_BYTES >> 20} MB. Use `diff` for a corpus.", str(path)
+                f"a file of examples may have {limits.EXAMPLES_BYTES >> 20} MB. Use `diff` for a corpus.", str(path)
             )
         chunks = read_chunks(source, repeat(memoryview(bytearray(source.size + 1 + SLACK_BYTES))))
         first, *others = (chunk._replace(data=bytes(chunk.data)) for chunk in chunks)
