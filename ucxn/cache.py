@@ -14,3 +14,10 @@ def cache_folder() -> Path | None:
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+def keep_newest(folder: Path, pattern: str, most: int) -> None:
+    entries = list(folder.glob(pattern))
+    if len(entries) > most:
+        for old in sorted(entries, key=lambda entry: -entry.stat().st_mtime)[most:]:
+            old.unlink()

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 import pyarrow as pa
 
-from ucxn.corpus.chunks import CHUNK_BYTES, SLACK_BYTES, Chunk, read_chunks
+from ucxn.corpus.chunks import CHUNK_BYTES, SLACK_BYTES, Chunk, Task, read_chunks
 from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError
 
@@ -18,7 +18,6 @@ Result = TypeVar("Result")
 Other = TypeVar("Other")
 Progress = Callable[[int, int], None]  # bytes done, and bytes in all
 Results = Generator[tuple[Source, Chunk, Result], None, None]
-Task = list[tuple[int, Chunk]]  # each chunk with the number of its source
 
 TASKS_PER_WORKER = 2
 SMALL_FILE_BYTES, SMALL_TASK_BYTES = 1 << 19, 3 << 20

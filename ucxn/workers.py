@@ -20,12 +20,11 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ucxn.corpus.chunks import Chunk
+from ucxn.corpus.chunks import Task
 from ucxn.errors import UcxnError
 from ucxn.tuning import keep_freed_memory
 
 Result = TypeVar("Result")
-Task = list[tuple[int, Chunk]]
 Job = Callable[[Task], Result]
 Submit = Callable[[Task], Callable[[], Result]]
 

@@ -37,10 +37,14 @@ def is_conllu_text(value: object) -> bool:
     return isinstance(value, str) and (not value or ("\t" in value and ("\n" in value or value.count("\t") >= 9)))
 
 
+def held_by_udapi(document: Any, trees: Any) -> Held:
+    return Held(UDAPI, trees, document.meta.get("loaded_from") or "<Udapi document>")
+
+
 def held(value: Any) -> tuple[Held | None, Any]:
     """What the value holds, if it is a library's. Also the value, or its stand-in if looking has used up an item."""
     if _is_a(value, "udapi.core.document", "Document"):
-        return Held(UDAPI, value.trees, value.meta.get("loaded_from") or "<Udapi document>"), value
+        return held_by_udapi(value, value.trees), value
     if _is_a(value, "stanza.models.common.doc", "Document"):
         return Held(STANZA, value.sentences, "<Stanza document>", stanza_language(value.lang)), value
     if _is_a(value, "conllu.models", "TokenList"):

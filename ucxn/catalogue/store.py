@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ucxn.cache import cache_folder
+from ucxn.cache import cache_folder, keep_newest
 from ucxn.catalogue.rules import Rule
 from ucxn.corpus.inventory import data_folder
 from ucxn.corpus.output import replacing
@@ -37,8 +37,7 @@ class Store:
             return _read(path, path.stat().st_mtime_ns)
         rules = build()
         with suppress(OSError, UcxnError):
-            for old in sorted(folder.glob("*.pickle"), key=lambda entry: -entry.stat().st_mtime)[MOST_ENTRIES:]:
-                old.unlink()
+            keep_newest(folder, "*.pickle", MOST_ENTRIES)
             with replacing(path) as stream:
                 pickle.dump(rules, stream)
         return rules

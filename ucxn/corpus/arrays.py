@@ -92,3 +92,9 @@ def mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)
     return numbers
+
+
+def ranks_in_runs(values: Ints) -> Ints:
+    """How many equal values stand directly before each."""
+    places = np.arange(len(values))
+    return places - np.maximum.accumulate(places * starts_of_runs([values]))

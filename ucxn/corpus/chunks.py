@@ -31,6 +31,9 @@ class Chunk(NamedTuple):
     stored_bytes: int = 0  # how much of the file as stored it accounts for
 
 
+Task = list[tuple[int, Chunk]]  # what a worker is given: each chunk with the number of its source
+
+
 class Patch(NamedTuple):
     """New text for some stretches of a chunk. All other bytes stay."""
 

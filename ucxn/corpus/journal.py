@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
-from ucxn.cache import cache_folder
+from ucxn.cache import cache_folder, keep_newest
 from ucxn.corpus.sources import Source
 from ucxn.version import VERSION
 
@@ -31,10 +31,8 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         with suppress(OSError):
             self._close()
-            journals = list(self._folder.glob("*.journal")) if self._folder else []
-            if len(journals) > MOST_JOURNALS:
-                for old in sorted(journals, key=lambda path: -path.stat().st_mtime)[MOST_JOURNALS:]:
-                    old.unlink()
+            if self._folder:
+                keep_newest(self._folder, "*.journal", MOST_JOURNALS)
 
     def has(self, source: Source) -> bool:
         if not (entry := self._entry(source)):

@@ -18,7 +18,8 @@ StrPath = str | os.PathLike[str]
 Inputs = StrPath | Iterable[StrPath]
 
 COMPRESSIONS: dict[str, Literal["gz", "xz", "bz2", "zst"]] = {".gz": "gz", ".xz": "xz", ".bz2": "bz2", ".zst": "zst"}
-CONLLU_SUFFIX = re.compile(r"\.conllup?(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
+COMPRESSED_END = f"({'|'.join(map(re.escape, COMPRESSIONS))})?$"  # of a name that may be compressed
+CONLLU_SUFFIX = re.compile(rf"\.conllup?{COMPRESSED_END}", re.IGNORECASE)
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tgz|tar(\.(gz|xz|bz2))?)$", re.IGNORECASE)
 
 

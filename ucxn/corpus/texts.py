@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ucxn.corpus.chunks import Chunk
-from ucxn.corpus.sources import Kind, decoded
+from ucxn.corpus.sources import COMPRESSED_END, Kind, decoded
 from ucxn.errors import UcxnError, did_you_mean
 
-JSONL_SUFFIX = re.compile(r"\.(jsonl|ndjson|json)(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
-TEXT_SUFFIX = re.compile(r"\.(txt|text|jsonl|ndjson|json)(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
+JSONL_SUFFIX = re.compile(rf"\.(jsonl|ndjson|json){COMPRESSED_END}", re.IGNORECASE)
+TEXT_SUFFIX = re.compile(rf"\.(txt|text|jsonl|ndjson|json){COMPRESSED_END}", re.IGNORECASE)
 LINE_END = re.compile(r"\r\n|\r|\n")
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 SENTENCE_END = re.compile(r"""[.!?。！？؟।]["'”’»)]?\s*$""")

@@ -67,6 +67,11 @@ def read_sheet(path: Path, reviewer: str | None = None) -> list[Decision]:
     return [decision._replace(reviewer=decision.reviewer or reviewer or readable(path.stem)) for decision in decisions]
 
 
+def stored_decisions(path: Path) -> list[Decision]:
+    """Of a file that is to be added to, and so may be missing or empty."""
+    return read_sheet(path) if path.exists() and path.stat().st_size else []
+
+
 def holds_verdicts(path: Path) -> bool:
     """Whether writing over this file would lose someone's work."""
     if not path.is_file():
@@ -238,7 +243,7 @@ def _rewrite(path: Path, change: Callable[[str, list[Decision]], str]) -> None:
     target = path.resolve()
     try:
         with FileLock(target.with_name(f".{target.name}.lock"), LOCK_SECONDS):
-            old = read_sheet(path) if path.exists() and path.stat().st_size else []
+            old = stored_decisions(path)
             text = change(path.read_bytes().decode() if path.exists() else "", old)
             with replacing(path, durable=True) as stream:
                 stream.write(text.encode())

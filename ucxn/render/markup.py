@@ -88,11 +88,9 @@ def latex_lines(grids: Sequence[Grid], caption: str, notes: Sequence[str]) -> It
 
 def _tabular(grid: Grid) -> Iterator[str]:
     sides = ["l" if is_text else "r" for is_text in grid.is_text]
-    height = max(map(len, grid.headings))
-    headings = zip(*([""] * (height - len(lines)) + lines for lines in grid.headings), strict=True)
     yield r"\makebox[\linewidth]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield from (rf"\begin{{tabular}}{{{''.join(sides)}}}", r"\toprule")
-    yield from (" & ".join(map(_latex, row)) + r" \\" for row in headings)
+    yield from (" & ".join(map(_latex, row)) + r" \\" for row in grid.heading_rows())
     yield r"\midrule"
     for row in grid.rows:
         cells = (

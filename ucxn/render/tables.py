@@ -51,12 +51,16 @@ class Grid(NamedTuple):
             parts[-1].append(number)
         return [self._columns(numbers) for numbers in parts]
 
+    def heading_rows(self) -> Iterator[Sequence[str]]:
+        """Shorter headings stand at the bottom."""
+        height = max(map(len, self.headings))
+        return zip(*([""] * (height - len(lines)) + lines for lines in self.headings), strict=True)
+
     def lines(self) -> Iterator[str]:
         from rich.cells import cell_len
 
-        widths, height = self.widths(), max(map(len, self.headings))
-        headings = zip(*([""] * (height - len(lines)) + lines for lines in self.headings), strict=True)
-        for row in (*headings, ["-" * width for width in widths], *self.rows):
+        widths = self.widths()
+        for row in (*self.heading_rows(), ["-" * width for width in widths], *self.rows):
             pads = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
             cells = zip(row, pads, self.is_text, strict=True)
             yield (" " * GAP).join(text + pad if is_text else pad + text for text, pad, is_text in cells).rstrip()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ucxn.corpus.sources import Inputs, StrPath, as_list, readable
 from ucxn.errors import UcxnError
 from ucxn.layer.decisions import Decision
-from ucxn.layer.sheets import add_decisions, read_sheet
+from ucxn.layer.sheets import add_decisions, read_sheet, stored_decisions
 
 
 class Collected(NamedTuple):
@@ -37,7 +37,7 @@ def collect(sheets: Inputs, decisions: StrPath, reviewer: str | None) -> Collect
         # `estimate` must know which rows of a sample a reviewer passed over, but not those never reached.
         end = max((place for place, row in enumerate(own, 1) if row.verdict), default=0)
         rows += [row for row in own[:end] if row.verdict or row.sample]
-    before = read_sheet(Path(decisions)) if Path(decisions).is_file() and Path(decisions).stat().st_size else []
+    before = stored_decisions(Path(decisions)) if Path(decisions).is_file() else []
     if reviewer is None:
         _check_names(rows, before)
     added = sum(bool(row.verdict) for row in add_decisions(Path(decisions), rows))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ucxn.catalogue.rules import ANCHOR
-from ucxn.corpus.arrays import Ints, distinct_with_inverse, mixed, starts_of_runs
+from ucxn.corpus.arrays import Ints, distinct_with_inverse, mixed, ranks_in_runs
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.sentences import Sentence
@@ -101,11 +101,9 @@ class Choice:
 
 def lots_by_place(seed: int, source: Source, batch: Batch, sentences: Ints) -> NDArray[np.uint64]:
     """A random number for each hit. It depends only on the seed and on where the hit is, not on chunks or workers."""
-    rows = np.arange(len(sentences))
-    ranks = rows - np.maximum.accumulate(rows * starts_of_runs([sentences]))
-    lots = np.full(len(rows), seed % (1 << 64), np.uint64)
+    lots = np.full(len(sentences), seed % (1 << 64), np.uint64)
     file = np.array([zlib.crc32(source.relative.as_posix().encode(errors="replace"))])
-    for part in (file, batch.sentence_lines(sentences), ranks):
+    for part in (file, batch.sentence_lines(sentences), ranks_in_runs(sentences)):
         lots = mixed(mixed(lots) + part.astype(np.uint64))
     return lots
 

@@ -18,7 +18,7 @@ from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.chunks import Chunk, Patch
 from ucxn.corpus.output import check_not_inputs, check_stream, output_paths, replacing
 from ucxn.corpus.skipping import Filter
-from ucxn.corpus.sources import CONLLU_SUFFIX, Source, StrPath, readable
+from ucxn.corpus.sources import COMPRESSED_END, CONLLU_SUFFIX, Source, StrPath, readable
 from ucxn.corpus.texts import JSONL_SUFFIX, LINES, PARAGRAPHS, TEXT_SUFFIX, Passage, passages
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.run import Runner
@@ -197,7 +197,7 @@ def _names(sources: Sequence[Source]) -> dict[Source, str]:
 
 
 def _stem(name: str) -> str:
-    return re.sub(r"(\.conllu)?(\.(gz|xz|bz2|zst))?$", "", TEXT_SUFFIX.sub("", name), count=1)
+    return re.sub(rf"(\.conllu)?{COMPRESSED_END}", "", TEXT_SUFFIX.sub("", name), count=1)
 
 
 def _outputs(
@@ -212,7 +212,7 @@ def _outputs(
         return dict.fromkeys(sources, stack.enter_context(replacing(Path(output))))
     renamed = []
     for source in sources:
-        compression = re.search(r"(\.(gz|xz|bz2|zst))?$", source.relative.name)
+        compression = re.search(COMPRESSED_END, source.relative.name)
         name = f"{_stem(source.relative.name)}.conllu{compression and compression[0]}"
         renamed.append(replace(source, relative=source.relative.with_name(name)))
     if CONLLU_SUFFIX.search(os.fspath(output)):

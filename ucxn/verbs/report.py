@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ucxn.corpus.arrays import Ints, starts_of_runs
+from ucxn.corpus.arrays import Ints, ranks_in_runs
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_family, language_name, split_of
 from ucxn.errors import UcxnError, did_you_mean, warn
@@ -112,8 +112,8 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
 
 def _examples(source: Source, present: Present, cells: Ints, most: int) -> Iterable[tuple[int, int, Hit]]:
     lots = lots_by_place(0, source, present.batch, present.sentences)
-    order, places = np.lexsort([lots, cells]), np.arange(len(cells))
-    rows = order[places - np.maximum.accumulate(places * starts_of_runs([cells.take(order)])) < most]
+    order = np.lexsort([lots, cells])
+    rows = order[ranks_in_runs(cells.take(order)) < most]
     hits = Page.of_constructs(present.batch, present.constructs(rows), 0, []).hits()
     return zip(cells.take(rows).tolist(), lots.take(rows).tolist(), hits, strict=True)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ucxn.errors import UcxnError
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision
-from ucxn.layer.sheets import add_decisions, read_sheet, remove_decision
+from ucxn.layer.sheets import add_decisions, remove_decision, stored_decisions
 from ucxn.run import Runner
 from ucxn.verbs.estimate import Drawn, random_part
 from ucxn.verbs.intervals import Interval, proportion
@@ -37,7 +37,7 @@ class Review:
 
     def standing(self, only: str, runner: Runner) -> Standing:
         decisions = defaultdict(list)
-        for decision in read_sheet(self._file) if self._file.exists() and self._file.stat().st_size else ():
+        for decision in stored_decisions(self._file):
             decisions[decision.subject].append(decision)
         _, candidates, hits = self._sample(only, len(decisions) + 1, runner)
         order = [Drawn((n,), decisions[c.hash, c.construct.without_units()]) for n, c in enumerate(candidates)]

@@ -5,7 +5,7 @@ from typing import Any
 from udapi.core.block import Block
 
 from ucxn.bridges.annotator import Annotator
-from ucxn.bridges.documents import UDAPI, Held
+from ucxn.bridges.documents import held_by_udapi
 
 
 class Annotate(Block):  # type: ignore[misc]
@@ -26,4 +26,4 @@ class Annotate(Block):  # type: ignore[misc]
 
     def process_document(self, document: Any) -> None:
         trees = [tree for tree in document.trees if self._should_process_tree(tree)]
-        self._annotator.label(Held(UDAPI, trees, document.meta.get("loaded_from") or "<Udapi document>"))
+        self._annotator.label(held_by_udapi(document, trees))
