@@ -1,6 +1,8 @@
 """Each format of a report, read back by the program that it is for."""
 
+import filecmp
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -12,7 +14,7 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
-from samples import EXISTENTIAL, HEBREW_FOG, HOSTILE_FOG, OWLS, fogs, rule, write
+from samples import DEMO, EXISTENTIAL, HEBREW_FOG, HOSTILE_FOG, OWLS, fogs, rule, write
 
 import ucxn
 
@@ -133,3 +135,12 @@ def test_jupyter_gets_the_same_drawing(page):
     page.set_content(drawing._repr_html_())
     expect(page.locator("svg .role")).to_have_text(["anchor", "Pivot"] * 2)
     assert "[fog1 Pivot]" in repr(drawing)
+
+
+@pytest.mark.parametrize("form", ["html", "json", "svg", "pdf"])
+def test_every_run_gives_the_same_bytes(spawn, form):
+    """Python orders sets anew in each process."""
+    arguments = "report", DEMO, "ud", "--annotate", "-o"
+    runs = [spawn(*arguments, f"{seed}.{form}", env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
+    assert [(run.communicate()[1], run.returncode) for run in runs] == [(b"", 0)] * 2
+    assert filecmp.cmp(f"1.{form}", f"2.{form}", shallow=False)

@@ -193,7 +193,7 @@ def _row(group: str, parts: dict[_Key, _Part], coverage: _Coverage, per: str | N
             column in universal,
             [hit for _, hit in _luckiest(examples[column], most)],
         )
-        for column, size in sizes.items()
+        for column, size in sorted(sizes.items())  # they came in a set's order, which differs between runs
         if size or not per
     }
     in_part = [column for column, cell in cells.items() if cell.is_partial and column not in coverage.others]

@@ -21,6 +21,8 @@ ROW, CHARACTER, SLANT, SPACE = 0.17, 0.058, 0.6, 0.25
 COLOURS, NOT_SOUGHT = colormaps["Blues"], "#ececec"
 # Text is never mathematics, stays text in SVG, and is embedded as TrueType in PDF, as publishers ask.
 STYLE = {"font.size": 7, "text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "pdf.fonttype": 42}
+# Without random IDs and a date, the same counts give the same bytes.
+FIXED_IDS, NO_DATE = {"svg.hashsalt": "ucxn"}, {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 class Panel(NamedTuple):
@@ -59,7 +61,7 @@ def write_plot(report: Report, form: str, out: IO[bytes]) -> None:
     bottom = max(y + panel.size[1] for (_, y), panel in zip(corners, panels, strict=True))
     width, height, scale = max(width, 4), bottom + 1, layout.Scale(report)
 
-    with rc_context(STYLE):  # type: ignore[arg-type]
+    with rc_context(STYLE | FIXED_IDS):  # type: ignore[arg-type]
         figure = Figure((width, height))
 
         def axes_at(x: float, y: float, across: float, down: float) -> Axes:
@@ -78,7 +80,7 @@ def write_plot(report: Report, form: str, out: IO[bytes]) -> None:
         figure.text(0, 1 + 0.08 / height, layout.caption(report), size=9, weight="bold", va="bottom")
         notes = textwrap.fill(" ".join(layout.notes(report)), int(width / (CHARACTER * 0.82)))
         figure.text(0, 1 - (bottom + 0.65) / height, notes, size=6, color="#444", va="top")
-        figure.savefig(out, format=form, dpi=200, bbox_inches="tight", facecolor="white")
+        figure.savefig(out, format=form, dpi=200, bbox_inches="tight", facecolor="white", metadata=NO_DATE.get(form))
 
 
 def _corners(panels: list[Panel]) -> list[tuple[float, float]]:
