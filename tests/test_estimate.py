@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from samples import EXISTENTIAL, OWLS, fogs, write
+from samples import EXISTENTIAL, OWLS, fogs, sentence, write
 
 import ucxn
 from ucxn.verbs.estimate import corrected
@@ -118,3 +118,24 @@ def test_agreement(cli):
     assert row == ("first", "second", 50, 35, 0.7, pytest.approx(0.4))
     options = "--decisions first.csv --decisions second.csv -p p.grs --agreement --format csv"
     assert cli("estimate", "a.conllu", *options.split()).out.endswith("first,second,50,35,0.7,0.4\n")
+
+
+def test_a_sample_may_hold_labels_that_no_pattern_defines():
+    write("en_own-ud-test.conllu", fogs(3) + OWLS.replace("\t_\n", "\tCxn=rc-wh\n", 1))
+    write("en_other-ud-test.conllu", OWLS * 9)
+    inputs = ["en_own-ud-test.conllu", "en_other-ud-test.conllu"]
+    review("s.csv", ["yes"] * 4, inputs)
+    table = ucxn.estimate(inputs, "s.csv", patterns="p.grs").precision.query("level == 'family'")
+    # The label's rate is of the one treebank that has it.
+    assert table[["construction", "count", "rate"]].to_numpy().tolist() == [
+        ["Existential", 3, pytest.approx(3000 / 13)],
+        ["rc", 1, 250],
+    ]
+
+
+def test_blanked_text_gives_no_rate_and_says_so():
+    write("a.conllu", fogs(4) + sentence("_/_/PRON/2/expl _/_/VERB/0/root _/_/NOUN/2/nsubj"))
+    review("s.csv", ["yes"] * 4)
+    with pytest.warns(ucxn.UcxnWarning, match="Existential: no rate, because .* blanked out"):
+        row = estimate("s.csv").precision.iloc[0]
+    assert (row["count"], pd.isna(row.rate)) == (4, True)

@@ -8,11 +8,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ucxn.corpus.sources import Source
+from ucxn.corpus.treebanks import identify
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct
 from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts, outcome
-from ucxn.layer.labels import family_of, split_names
+from ucxn.layer.labels import family_of, is_selected, split_names
 from ucxn.verbs.census import Census
 from ucxn.verbs.extents import PER, Extent, extents, unit
 from ucxn.verbs.intervals import Interval, proportion
@@ -55,10 +56,12 @@ class _Hits:
     count: int = 0
     first: dict[int, list[tuple[bytes, Drawn]]] = field(default_factory=dict)  # for each seed, in its order
     declared: list[Drawn] = field(default_factory=list)  # in a sample that someone drew by other means
+    treebanks: set[str] = field(default_factory=set)
 
     def update(self, other: "_Hits", most: int) -> None:
         self.count += other.count
         self.declared += other.declared
+        self.treebanks |= other.treebanks
         for seed, drawn in other.first.items():
             self.first[seed] = heapq.nsmallest(most, self.first.get(seed, []) + drawn, key=lambda pair: pair[0])
 
@@ -92,10 +95,15 @@ def sampled(decisions: Decisions) -> list[Decision]:
 
 
 def scope(decisions: Decisions, has_patterns: object, only: str | Iterable[str]) -> tuple[bool, list[str]]:
-    """Whether the sample is of the patterns' hits and not of the files' layer, and the names to count."""
+    """Whether the sample is of the patterns' hits and not of the files' layer, and the names to look for."""
     sample = sampled(decisions)
-    families = sorted({family_of(decision.construction) for decision in sample})
-    return bool(has_patterns) or any(decision.rule for decision in sample), split_names(only) or families
+    annotate = bool(has_patterns) or any(decision.rule for decision in sample)
+    has_kept_labels = annotate and not all(decision.rule for decision in sample)  # which no pattern may define
+    return annotate, split_names(only) or ([] if has_kept_labels else sampled_families(decisions))
+
+
+def sampled_families(decisions: Decisions) -> list[str]:
+    return sorted({family_of(decision.construction) for decision in sampled(decisions)})
 
 
 def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
@@ -104,6 +112,7 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
     groups, texts = _gather(census, decisions)
     rows: list[list[Cell]] = []
     used: set[Decision] = set()
+    without_rate: list[str] = []
     for group in sorted(groups, key=lambda g: (family_of(g.construction), g.level != "family", g.level, g[1:])):
         hits, sample = groups[group].count, groups[group].sample()
         used.update(decision for drawn in sample for decision in drawn.decisions)
@@ -111,13 +120,20 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
         reviewed, measures = len(sample) - verdicts[None], [None] * len(MEASURES)
         if reviewed:
             precision, count = corrected(verdicts[ACCEPT], reviewed, hits)
-            size = _size(census, texts, group.construction, per)
+            size = _size(census, texts, groups[Group("family", family_of(group.construction))], group.construction, per)
+            if size is None:
+                without_rate.append(group.construction)
             measures = [*precision, *count, *(count.times(PER[per] / size) if size else measures[:3])]  # type: ignore[list-item]
         if group.level == "family" and verdicts[None] > MOST_UNANSWERED * len(sample):
             share = f"{verdicts[None]} of {len(sample)} sampled hits of {group.construction}"
             warn(f"{share} have no verdict. If they are the hard ones, the estimate is biased.")
         counts = hits, reviewed, verdicts[ACCEPT], verdicts[None]
         rows.append([*group[:2], group.rule or None, *counts, *measures, signature])
+    if without_rate:
+        warn(
+            f"{', '.join(dict.fromkeys(map(family_of, without_rate)))}: no rate, because some of the text has its "
+            "words blanked out, or was parsed with --only for something else. Leave that text out to get one."
+        )
     if unused := [d for d in sampled(decisions) if d.verdict in (ACCEPT, REJECT) and d not in used]:
         warn(
             f"{counted(len(unused), 'sampled decision')} left out, from {unused[0].place} on: no longer a hit, or no "
@@ -129,6 +145,7 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
 def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], dict[tuple[Source, str | None], Extent]]:
     samples = Counter(decision.sample for decision in sampled(decisions))
     seeds, most = {seed for seed in map(seed_of, samples) if seed is not None}, 2 * len(decisions.all)
+    names = census.only or sampled_families(decisions)
 
     def job(source: Source, graph: Graph) -> tuple[dict[Group, _Hits], list[tuple[str | None, str | None, Extent]]]:
         batch, rulings = graph.batch, rulings_in(decisions, source, graph)
@@ -137,6 +154,7 @@ def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], d
             there = {construct.without_units() for construct in constructs}
             rejected = (c for c, own in rulings.decisions.items() if outcome(own) == REJECT and own[0].sample)
             constructs += [construct for construct in rejected if construct not in there]
+        constructs = [construct for construct in constructs if is_selected(construct.name, names)]
         drawn = [Drawn((source.name, batch.chunk.first_line, c), rulings.on(c)) for c in constructs]
         orders = {seed: lots(seed, batch, constructs) for seed in seeds}
         members = defaultdict(list)
@@ -151,6 +169,7 @@ def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], d
                     for s, own in orders.items()
                 },
                 [drawn[r] for r in rows if any(d.sample and seed_of(d.sample) is None for d in drawn[r].decisions)],
+                {identify(source).name},
             )
             for group, rows in members.items()
         }
@@ -172,11 +191,16 @@ def _groups(construct: Construct, rules: Iterable[str]) -> Iterator[Group]:
     yield from (Group("rule", family, rule) for rule in rules)
 
 
-def _size(census: Census, texts: dict[tuple[Source, str | None], Extent], name: str, per: str) -> int | None:
+def _size(
+    census: Census, texts: dict[tuple[Source, str | None], Extent], family: _Hits, name: str, per: str
+) -> int | None:
+    """Of the text in which it was looked for: by the patterns, or by those who labelled the treebank."""
     sizes = [
         extent.size(per) if census.is_complete(source, chosen_by, name) else None
         for (source, chosen_by), extent in texts.items()
-        if not census.finder or family_of(name) in census.rules_for(source).families
+        if not census.finder
+        or family_of(name) in census.rules_for(source).families
+        or identify(source).name in family.treebanks
     ]
     return None if None in sizes else sum(filter(None, sizes))
 
