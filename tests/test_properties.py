@@ -2,11 +2,14 @@
 
 import io
 import re
+import unicodedata
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
+from itertools import product
 from unittest import mock
 
 import pytest
+import regex
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from samples import write
@@ -96,6 +99,24 @@ def test_search_agrees_with_the_slow_matcher(blocks, request, enhanced, threshol
         fast = hits(request[0], write("random.conllu", "".join(blocks)), enhanced)
     assert Counter(fast) == Counter(slow_hits(request[0], blocks, enhanced))
     assert [line for line, _ in fast] == sorted(line for line, _ in fast)
+
+
+PIECES = ["a", "b", "k", "é", ".", "[aé]", "[^a]", r"\w", "(ab|é)", "(a|)", "_", "^", "$", r"\b", "|"]
+expressions = st.lists(
+    st.tuples(st.sampled_from(PIECES), st.sampled_from(["", "", "", "*", "?", "+", "{2}"])), min_size=1, max_size=4
+).map(lambda pieces: "".join(piece + count * (piece not in ("^", "$", r"\b", "|")) for piece, count in pieces))
+SPELLINGS = ["a", "b", "A", "k", "\N{KELVIN SIGN}", "é", "e\u0301", "e", "_"]
+FORMS = ["".join(letters) for length in (1, 2, 3) for letters in product(SPELLINGS, repeat=length)]
+
+
+@given(expressions, st.booleans())
+def test_an_expression_finds_every_form_that_it_matches(expression, ignore_case):
+    """The search first rules out words by the bytes at one of their ends."""
+    lines = (f"{n}\t{form}\t_\tX\t_\t_\t{int(n > 1)}\tdep\t_\t_\n" for n, form in enumerate(FORMS, 1))
+    found = hits(f"pattern {{ A [form=/{expression}/{'i' * ignore_case}] }}", write("random.conllu", "".join(lines)))
+    matches_whole = regex.compile(expression, regex.IGNORECASE * ignore_case).fullmatch
+    forms = enumerate(unicodedata.normalize("NFC", form) for form in ["__0__", *FORMS])
+    assert [int(nodes[0][1]) for _, nodes in found] == [n for n, form in forms if matches_whole(form)]
 
 
 def random_rule(request, marked, named_by_lexicon):

@@ -1,7 +1,6 @@
 """The sentences of a chunk as columns over nodes."""
 
 import re
-import unicodedata
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -23,6 +22,7 @@ ID = re.compile(r"\ufeff?([0-9]{1,9})(?:([-.])[0-9]{1,9})? *")
 # What it costs to encode a few values of a column, counted in words of the whole column.
 FIXED_ENCODING_COST = 2000
 MOST_SPENT_ON_PARTS = 25_000
+NARROWINGS = 2  # more cost as much as encoding the words once
 
 
 class Batch:
@@ -36,7 +36,7 @@ class Batch:
         self.lines = Lines(chunk)
         self._columns: dict[str, tuple[Column, Ints]] = {}
         self._spent: Counter[str] = Counter()
-        self._narrowed = False
+        self._narrowings_left = NARROWINGS
         self._typed: dict[str, tuple[Ints, Ints]] = {}
         self._comments: dict[str, Ints] = {}
 
@@ -91,16 +91,21 @@ class Batch:
         return self._columns[name]
 
     def expect_many_questions(self) -> None:
-        """Turns off the short cuts that only repay a few."""
-        self._narrowed = True
-        self._spent.update(dict.fromkeys(self.chunk.columns, MOST_SPENT_ON_PARTS))
+        """Turns off the short cuts that only repay a few. Even many rules seldom ask about MISC."""
+        self._narrowings_left = 0
+        self._spent.update(dict.fromkeys(set(self.chunk.columns) - {"MISC"}, MOST_SPENT_ON_PARTS))
 
-    def narrow(self, name: str, values: frozenset[Value]) -> Rows:
-        """Nodes among which are all that have one of the values. For a first test, this beats encoding a column."""
-        if self._narrowed or name not in self.chunk.columns or ROOT_FORM in values:
+    def narrow(self, name: str, values: frozenset[Value], from_end: bool = False) -> Rows:
+        """Nodes among which are all that start, or end, as one of the values does, for two characters.
+
+        For the first few tests, this beats encoding a column.
+        """
+        if not self._narrowings_left or name not in self.chunk.columns or self._typed_with(name)[0] in self._typed:
             return ALL
-        self._narrowed = True
-        return self.lines.may_be_among(self._fields_of(name, ALL), map(str, values)).nonzero()[0]
+        self._narrowings_left -= 1
+        possible = self.lines.may_be_among(self._fields_of(name, ALL), map(str, values), from_end)
+        possible[self.roots] = any(ROOT_FORM[:2] in str(value) for value in values)
+        return possible.nonzero()[0]
 
     def containing(self, name: str, text: str) -> Ints:
         """The words whose column has this text in it."""
@@ -168,8 +173,8 @@ class Batch:
             first = lines.take(lines.searchsorted(self._blank_lines.take(self._blocks)))
             self._comments[key] = np.where(first < self._blank_lines.take(self._blocks + 1), first, -1)
         wanted, rows = np.unique(self._comments[key].take(sentences), return_inverse=True)
-        values = (self.lines.text(line).partition("=")[2].strip() if line >= 0 else None for line in wanted.tolist())
-        return Column.of(value and unicodedata.normalize("NFC", value) for value in values).take(rows)
+        absent: list[Value] = [None] * int(np.count_nonzero(wanted < 0))
+        return Column.of([*absent, *self.lines.comment_values(wanted[wanted >= 0])]).take(rows)
 
     def other_token_lines(self, pattern: str) -> list[int]:
         """The file's lines with a multiword token or an empty node in which an RE2 pattern is found."""

@@ -1,5 +1,6 @@
 """The lines and tab-separated fields of a chunk, found in one pass and checked."""
 
+import re
 import unicodedata
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable
@@ -19,6 +20,7 @@ from ucxn.errors import UcxnError, counted
 TAB, NEWLINE = 9, 10
 BLANK, COMMENT, TOKEN, ODD = range(4)
 NOT_A_NUMBER = -1
+COMMENT_VALUE = re.compile("=(.*)")
 
 KIND_BY_FIRST_BYTE = np.full(256, ODD, np.int8)
 KIND_BY_FIRST_BYTE[NEWLINE] = BLANK
@@ -73,6 +75,11 @@ class Lines:
         found = pc.indices_nonzero(pc.match_substring_regex(texts, r"^\n\x{feff}?" + pattern))
         return lines[_to_numpy(found, np.int64)]
 
+    def comment_values(self, lines: Ints) -> list[str]:
+        """Of lines such as `# key = value`: in NFC, without white space at their edges."""
+        values = COMMENT_VALUE.findall(_joined(_take(self._line_ends, self._bytes, lines)))
+        return [unicodedata.normalize("NFC", value.strip()) for value in values]
+
     def mention(self, text: str) -> bool:
         """Whether the text is anywhere in the chunk."""
         whole = _strings(np.array([0, len(self._bytes)]), self._bytes)
@@ -107,16 +114,16 @@ class Lines:
             numbers[others] = self.exact(fields.take(others)).apply(parse, np.intp)
         return numbers
 
-    def may_be_among(self, fields: Ints, values: Iterable[str]) -> Mask:
-        """A test that rules out most fields by their first two bytes, and never one that has one of the values."""
+    def may_be_among(self, fields: Ints, values: Iterable[str], from_end: bool = False) -> Mask:
+        """A test that rules out most fields by two bytes at one end, and never one that shares those with a value."""
         possible = np.zeros((256, 256), bool)
         # Bytes that `column` may normalise or strip could stand for anything.
         possible[:, 128:] = possible[128:] = possible[:, [ord(" "), ord("\r")]] = possible[[ord(" "), ord("\r")]] = True
         for value in values:
-            start = unicodedata.normalize("NFD", value).encode()
-            possible[start[0] if start else ALL, start[1] if start[1:] else ALL] = True
-        first, second = self._first_bytes(fields, 2)
-        return possible.ravel().take(first.astype(np.uint16) << 8 | second)
+            edge = unicodedata.normalize("NFD", value).encode()[:: -1 if from_end else 1]
+            possible[edge[0] if edge else ALL, edge[1] if edge[1:] else [TAB, NEWLINE] if edge else ALL] = True
+        outer, inner = self._last_bytes(fields, 2) if from_end else self._first_bytes(fields, 2)
+        return possible.ravel().take(outer.astype(np.uint16) << 8 | inner)
 
     def span_codes(self, starts: Ints, first: int, last: int) -> Ints:
         """Codes for a stretch of columns of the lines whose first fields are given: the same code for the same text."""
@@ -152,14 +159,16 @@ class Lines:
         separators = self._separators.take(fields).astype(np.intp)
         return [self._bytes[offset:].take(separators) for offset in range(1, count + 1)]
 
+    def _last_bytes(self, fields: Ints, count: int) -> list[NDArray[np.uint8]]:
+        separators = self._separators[1:].take(fields).astype(np.intp)
+        return [self._bytes.take(separators - offset) for offset in range(1, count + 1)]
+
     def _encode(self, fields: Ints) -> tuple[Ints, str]:
         """The fields' codes, and their distinct values in one string, each after a tab."""
         if not len(fields):
             return fields, ""
         encoded = _take(self._separators, self._bytes, fields).dictionary_encode()
-        _, offsets, text = encoded.dictionary.buffers()
-        size = np.frombuffer(offsets, np.int32)[len(encoded.dictionary)]
-        return _to_numpy(encoded.indices, np.int32), str(memoryview(text)[:size], "utf-8").replace("\n", "\t")
+        return _to_numpy(encoded.indices, np.int32), _joined(encoded.dictionary).replace("\n", "\t")
 
     def _check_encoding(self) -> None:
         try:
@@ -213,6 +222,11 @@ def _strings(offsets: Ints, data: object) -> pa.Array:
 def _take(offsets: Ints, data: object, rows: Ints) -> pa.Array:
     indices = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.ascontiguousarray(rows))])
     return pc.take(_strings(offsets, data), indices, boundscheck=False)
+
+
+def _joined(strings: pa.Array) -> str:
+    _, offsets, text = strings.buffers()
+    return str(memoryview(text or b"")[: np.frombuffer(offsets, np.int32)[len(strings)]], "utf-8")
 
 
 def _to_numpy(array: pa.Array, dtype: type[np.integer], step: int = 1) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ucxn.corpus.arrays import ALL, Ints, group, starts_of_runs
 from ucxn.corpus.columns import Column
-from ucxn.grew.constraints import Among, Constraint, Either, ValueTest
+from ucxn.grew.constraints import Constraint, Either, ValueTest
 from ucxn.grew.graph import COLUMN_FEATURES, Graph
 from ucxn.grew.operands import SENTENCE, EdgeFeature, Feature
 
@@ -75,8 +75,8 @@ def _by_value(graph: Graph, test: ValueTest, feature: Feature) -> Ints:
         values, keys = graph.batch.by_type(COLUMN_FEATURES[feature.name]) if is_column else _by_code(graph, feature)
         index = graph.remember(("index", id(keys)), lambda: group(keys, len(values.codes)))
         return np.sort(index.take(test.test(values).nonzero()[0]).members())
-    if is_column and isinstance(test, Among) and not test.negated and None not in test.values:
-        rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], test.values)
+    if is_column and not test.negated and (edges := test.edges()):
+        rows = graph.batch.narrow(COLUMN_FEATURES[feature.name], *edges)
         if not isinstance(rows, slice):
             return rows[test.test(feature.at(graph, rows))]
     return test.test(feature.at(graph, ALL)).nonzero()[0]

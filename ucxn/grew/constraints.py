@@ -14,7 +14,7 @@ from ucxn.grew import trees
 from ucxn.grew.graph import Graph
 from ucxn.grew.operands import SENTENCE, Operand, Table
 from ucxn.grew.places import Place
-from ucxn.grew.regexes import Regex
+from ucxn.grew.regexes import Edges, Regex
 
 UNBOUNDED = 1 << 31
 OPERATORS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
@@ -48,6 +48,10 @@ class ValueTest(Constraint):
     def test(self, column: Column) -> Mask:
         raise NotImplementedError
 
+    def edges(self) -> Edges | None:
+        """How the values that it names start or end, if that says much."""
+        raise NotImplementedError
+
     def holds(self, graph: Graph, table: Table) -> Mask:
         return self.test(self.operand.column(graph, table))
 
@@ -62,6 +66,9 @@ class Among(ValueTest):
     def test(self, column: Column) -> Mask:
         return column.among(self.values, self.negated)
 
+    def edges(self) -> Edges | None:
+        return None if None in self.values else (self.values, False)
+
 
 class Matching(ValueTest):
     is_costly = True
@@ -74,6 +81,9 @@ class Matching(ValueTest):
     def test(self, column: Column) -> Mask:
         matches = self.regex.matches(column)
         return ~matches & column.defined() if self.negated else matches
+
+    def edges(self) -> Edges | None:
+        return self.regex.edges()
 
 
 class Either(Constraint):

@@ -21,6 +21,11 @@ REMEMBERED_VALUES = 1 << 16
 SLOW_SECONDS = 0.01
 OCAML_PIECE = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 PERL_PIECE = re.compile(r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?.?|.", re.DOTALL)
+# Back-references and word boundaries look beyond two characters, and many repetitions may backtrack even on those.
+NEEDS_WHOLE_VALUES = re.compile(r"\\[1-9bBmM]|\{|(?:[*+?][^*+?]*){12}")
+MOST_OUTER_LETTERS = 16
+
+Edges = tuple[frozenset[Value], bool]  # some texts, and whether they are ends and not starts
 
 
 class Regex:
@@ -47,6 +52,10 @@ class Regex:
             raise self.place.error(f"{cause}. Avoid a repetition inside a repetition.") from None
         return found
 
+    def edges(self) -> Edges | None:
+        """The first two characters of all that it can match, or else the last two. None if many are possible."""
+        return _edges(*self.key)
+
     def only_matches_enhanced_labels(self) -> bool:
         starts = partial(_compiled(*self.key).fullmatch, partial=True)
         return not any(map(starts, ascii_lowercase)) and starts("E:") is not None
@@ -58,10 +67,26 @@ class Regex:
 
 
 @lru_cache(256)
-def _compiled(pattern: str, ignore_case: bool) -> "regex.Pattern[str]":
+def _compiled(pattern: str, ignore_case: bool, from_end: bool = False) -> "regex.Pattern[str]":
     import regex  # unlike `re`, it has POSIX classes, partial matches and a time limit
 
-    return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+    return regex.compile(pattern, regex.IGNORECASE * ignore_case | regex.REVERSE * from_end)
+
+
+@lru_cache(256)
+def _edges(pattern: str, ignore_case: bool) -> Edges | None:
+    """Found by partial matches. Only characters that decompose to ASCII matter: `Batch.narrow` keeps all others."""
+    if NEEDS_WHOLE_VALUES.search(pattern):
+        return None
+    letters = [letter for letter in map(chr, range(0x2300)) if unicodedata.normalize("NFD", letter)[0].isascii()]
+    for from_end in (False, True):
+        may_go_on = partial(_compiled(pattern, ignore_case, from_end).fullmatch, partial=True)
+        outer = list(filter(may_go_on, letters[:128]))
+        if len(outer) <= MOST_OUTER_LETTERS:
+            pairs = ((first + second)[:: -1 if from_end else 1] for first in outer for second in letters)
+            whole = filter(_compiled(pattern, ignore_case).fullmatch, ["", *outer])
+            return frozenset([*whole, *filter(may_go_on, pairs)]), from_end
+    return None
 
 
 class _Verdicts(dict[Value, bool]):
