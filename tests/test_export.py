@@ -59,6 +59,8 @@ def test_contractions_are_spelt_as_written():
     row = record(text, w1="Cxn=C", w2="CxnElt=1:C.P")
     assert (row.match, row.right, row["P.phrase"]) == ("vient du", "nord", "de")
     assert record(text, w1="Cxn=C", w4="CxnElt=1:C.N")["N.phrase"] == "du nord"
+    misplaced = "2-3\tdu" + "\t_" * 8 + "\n" + sentence("vient/venir/VERB/0/root de/de/X/1/dep le/le/X/1/dep")
+    assert record(misplaced, w1="Cxn=C", w3="CxnElt=1:C.P").match == "vient de le"
 
 
 def test_all_formats_have_the_same_rows(cli):

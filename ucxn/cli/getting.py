@@ -14,9 +14,7 @@ from ucxn.render.text import printable
 @click.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @click.option("-o", "--output", "folder", metavar="FOLDER", help="[default: ud-treebanks-vVERSION]")
-@click.option(
-    "--ud-version", "--release", "version", metavar="VERSION", help="Such as 2.16.  [default: the newest known]"
-)
+@click.option("--ud-version", "version", metavar="VERSION", help="Such as 2.16.  [default: the newest known]")
 @click.option("--base-url", metavar="URL", help="A mirror, in place of GitHub and LINDAT.  [env var: UCXN_BASE_URL]")
 def fetch(names: tuple[str, ...], folder: str | None, version: str | None, base_url: str | None) -> None:
     """Download UD treebanks, and show their licences.

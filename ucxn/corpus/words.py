@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -53,7 +54,9 @@ class Words:
                     done = word
                 continue
             first, _, last = token.partition("-")
-            ids = range(max(int(first), done + 1), min(int(last), len(self.words)) + 1)
+            if int(first) > done + 1:
+                continue  # its line is out of place, so its words spell themselves
+            ids = range(done + 1, min(int(last), len(self.words)) + 1)
             if len(ids) > 1 and "".join(self.words[word].form for word in ids) == form:
                 pieces += [Piece(range(w, w + 1), self.words[w].form, space * (w == ids[-1])) for w in ids]
             elif ids:
@@ -66,23 +69,21 @@ class Words:
         directions = [unicodedata.bidirectional(word.form[:1] or " ") for word in self.words.values()]
         return directions.count("R") + directions.count("AL") > directions.count("L")
 
-    def text(self, ids: Collection[int]) -> str:
-        """These words as the sentence spells them, with … where others come between."""
+    def text(self, ids: Iterable[int]) -> str:
+        """These words, which are in order, as the sentence spells them, with … where others come between."""
         parts: list[str] = []
-        last = None
-        for piece in self.pieces:
-            if present := [word for word in piece.ids if word in ids]:
-                if last is not None and present[0] > last + 1:
-                    parts[-1] = f" {GAP} "
-                is_whole = len(present) == len(piece.ids)
-                parts += [piece.text if is_whole else " ".join(self.words[w].form for w in present), piece.space]
-                last = present[-1]
+        last = 0
+        for place, members in groupby(ids, self._places.__getitem__):
+            present, (own, text, space) = list(members), self.pieces[place]
+            if parts and present[0] > last + 1:
+                parts[-1] = f" {GAP} "
+            parts += text if len(present) == len(own) else " ".join(self.words[w].form for w in present), space
+            last = present[-1]
         return "".join(parts[:-1])
 
     def split(self, first: int, last: int) -> tuple[str, str, str]:
         """The text before, from and after these words. A contraction stays whole."""
-        start = next(place for place, piece in enumerate(self.pieces) if first in piece.ids)
-        end = next(place for place, piece in enumerate(self.pieces) if last in piece.ids) + 1
+        start, end = self._places[first], self._places[last] + 1
         texts = [text + space for _, text, space in self.pieces]
         return "".join(texts[:start]).strip(), "".join(texts[start:end]).strip(), "".join(texts[end:]).strip()
 
@@ -104,6 +105,11 @@ class Words:
         top = Word(0, "ROOT", "ROOT", "_", 0, "_")
         climb = [(f"<{word.relation}", self.words.get(word.head, top)) for word in up]
         return climb + [(f">{word.relation}", word) for word in reversed(down)]
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """Each word's piece."""
+        return {word: place for place, piece in enumerate(self.pieces) for word in piece.ids}
 
     @cached_property
     def _dependents(self) -> list[list[int]]:

@@ -36,6 +36,12 @@ def _exclude_each_other(first: Among, second: Among) -> bool:
 
 
 def transitive(pairs: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    while new := {(a, d) for a, b in pairs for c, d in pairs if b == c} - pairs:
-        pairs = pairs | new
-    return pairs
+    """Warshall's algorithm."""
+    reached: dict[str, set[str]] = {}
+    for start, end in pairs:
+        reached.setdefault(start, set()).add(end)
+    for middle, further in reached.items():
+        for ends in reached.values():
+            if middle in ends:
+                ends.update(further)
+    return {(start, end) for start, ends in reached.items() for end in ends}

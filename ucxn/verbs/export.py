@@ -112,7 +112,7 @@ def _role_cells(words: Words, construct: Construct) -> Record:
         word, path = words.words[word_id], words.path(construct.anchor, word_id)
         with_lemmas = [words.words[construct.anchor].lemma, *(f"{step} {reached.lemma}" for step, reached in path)]
         values: tuple[Cell, ...] = (
-            *(word_id, word.form, word.lemma, words.text(set(phrase(words, construct, word_id, role)))),
+            *(word_id, word.form, word.lemma, words.text(phrase(words, construct, word_id, role))),
             *(" ".join(step for step, _ in path), " ".join(with_lemmas)),
         )
         cells.update((f"{name}.{column}", value) for column, value in zip(ROLE_COLUMNS, values, strict=True))

@@ -46,9 +46,7 @@ def instances(census: Census) -> Iterator[Construct]:
             words, place = Words(sentence), (sentence.sent_id, sentence.text, sentence.file, sentence.line)
             for construct in constructs:
                 elements = tuple(
-                    Element(
-                        without_unit(role), words.words[word], words.text(set(phrase(words, construct, word, role)))
-                    )
+                    Element(without_unit(role), words.words[word], words.text(phrase(words, construct, word, role)))
                     for word, role in construct.elements
                 )
                 found.append(Construct(construct.name, words.words[construct.anchor], elements, *place))
