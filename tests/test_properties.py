@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import unicodedata
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
@@ -12,10 +13,11 @@ import pytest
 import regex
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from samples import write
+from samples import sentence, write
 from slow_matcher import Tree, matches
 from strategies import LEXICON, corpora, requests, sentences
 
+import ucxn
 from ucxn import UcxnError, workers
 from ucxn.catalogue.choice import Catalogue
 from ucxn.corpus.chunks import Chunk
@@ -23,6 +25,7 @@ from ucxn.corpus.sources import open_sources
 from ucxn.grew.graph import Graph
 from ucxn.grew.parser import parse_request
 from ucxn.grew.places import Document
+from ucxn.grew.planner import Planner
 from ucxn.layer.constructs import by_sentence
 from ucxn.run import Runner
 from ucxn.verbs.annotate import annotate
@@ -169,6 +172,28 @@ def test_results_do_not_depend_on_chunks_or_jobs(blocks, request, chunk_bytes, j
 
     with mock.patch.object(workers, "can_fork", workers.can_fork if forking else lambda: False):
         assert results(Runner(jobs, chunk_bytes=chunk_bytes)) == results(Runner(1))
+
+
+def test_threads_that_start_from_different_tests_keep_their_own_plans():
+    both_chose, choose = threading.Barrier(2, timeout=60), Planner.start
+
+    def start(*arguments):
+        chosen = choose(*arguments)
+        both_chose.wait()
+        return chosen
+
+    # Each file makes another of the two tests the rarer, and has a word that passes only that one.
+    words = " a/a/X/1/dep", " b/b/NOUN/1/dep"
+    files = [write(f"{n}.conllu", sentence("a/a/NOUN/0/root" + words[n] + words[1 - n] * 9)) for n in (0, 1)]
+    with tuned(
+        [
+            ("ucxn.grew.candidates.WORTH_SAMPLING", 0),
+            ("ucxn.run.SMALL_FILE_BYTES", 0),
+            ("ucxn.workers.can_fork", lambda: False),
+            ("ucxn.grew.planner.Planner.start", start),
+        ]
+    ):
+        assert ucxn.count("pattern { A [lemma=a, upos=NOUN] }", files, jobs=2) == 2
 
 
 @given(corpora, requests())

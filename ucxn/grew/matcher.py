@@ -26,7 +26,8 @@ class Matcher:
         self._planner = Planner(query)
         # One plan from guesses, for small graphs, and one from the first large graph.
         self._starts: dict[bool, Constraint | None] = {}
-        self._plans: dict[bool, list[Step]] = {}
+        # Two threads may each choose a first start, and a plan is right only for its own.
+        self._plans: dict[tuple[bool, Constraint | None], list[Step]] = {}
 
     def slices(self, graph: Graph) -> Iterator[Table]:
         """The matches, in tables of bounded size. No sentence comes before an earlier one."""
@@ -38,11 +39,11 @@ class Matcher:
         table = _starting_table(graph, start)
         if not len(table[SENTENCE]):
             return
-        if is_guessed not in self._plans:
+        if (is_guessed, start) not in self._plans:
             merge = graph.enhanced and self.reported.issuperset(self.query.nodes)
-            self._plans[is_guessed] = self._planner.plan(start, self.reported, merge, share)
+            self._plans[is_guessed, start] = self._planner.plan(start, self.reported, merge, share)
         matches = 0
-        for piece in Search(graph, self.place).run(self._plans[is_guessed], table):
+        for piece in Search(graph, self.place).run(self._plans[is_guessed, start], table):
             check_work(self.place, matches := matches + len(piece[SENTENCE]))
             yield piece
 
