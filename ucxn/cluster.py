@@ -1,8 +1,11 @@
 """Running a task for each file on a Dask cluster. Workers open the files themselves."""
 
 import pickle
+import uuid
+import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ucxn.corpus.sources import Source
@@ -38,7 +41,7 @@ def on_cluster(
         raise UcxnError(f"no Dask scheduler answers there ({error})", address) from None
     with client:
         # The rules travel once. As a task, unlike scattered data, they outlive the worker that holds them.
-        work = client.submit(bytes, cloudpickle.dumps((task, sources)), pure=False)
+        work = client.submit(bytes, zlib.compress(cloudpickle.dumps((task, sources, uuid.uuid4())), 1), pure=False)
 
         def submit(number: int) -> Any:
             return client.submit(_run, work, number, VERSION, pure=False, priority=-number)
@@ -76,8 +79,14 @@ def on_cluster(
 def _run(work: bytes, number: int, version: str) -> object:
     if version != VERSION:
         raise UcxnError(f"a worker has ucxn {VERSION}, and this is {version}. Install the same on both.")
-    task, sources = pickle.loads(work)  # a copy of its own, since a worker may run several tasks at once
+    task, sources, _ = _unpacked(work)
     try:
         return task(sources[number])
     except UcxnError as error:
         return error
+
+
+@lru_cache(1)
+def _unpacked(work: bytes) -> Any:
+    """Once on each worker, since it grows with the files and languages. The UUID keeps two runs apart."""
+    return pickle.loads(zlib.decompress(work))
