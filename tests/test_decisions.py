@@ -266,6 +266,19 @@ def test_a_file_with_verdicts_is_not_overwritten(cli, name):
     assert Path(name).read_bytes() == before
 
 
+def test_a_sheet_that_cannot_be_read_is_not_overwritten(cli):
+    reviewed(FOG, ["yes"])
+    sheets = {
+        "wide.csv": Path("sheet.csv").read_text("utf-8").encode("utf-16"),
+        "locked.xlsx": b"\xd0\xcf\x11\xe0 sealed",
+    }
+    for name, content in sheets.items():
+        assert (
+            "verdicts in it" in cli("export", "a.conllu", "--annotate", "-p", "p.grs", "-o", write(name, content)).err
+        )
+        assert Path(name).read_bytes() == content
+
+
 def test_a_renamed_sheet_does_not_pass_for_a_second_reviewer():
     reviewed(FOG, ["yes"]), reviewed(FOG, ["no"], "sheet (1).csv")
     ucxn.collect("sheet.csv", "d.tsv")

@@ -73,12 +73,12 @@ def stored_decisions(path: Path) -> list[Decision]:
 
 
 def holds_verdicts(path: Path) -> bool:
-    """Whether writing over this file would lose someone's work."""
-    if not path.is_file():
+    """Whether writing over this file would lose someone's work. That holds in any encoding, UTF-16 too."""
+    if not path.is_file() or not path.stat().st_size:
         return False
     is_workbook = path.suffix.lower() in WORKBOOKS
     with path.open("rb") as file:
-        start = [] if is_workbook else file.read(1 << 16).decode("latin-1").replace('"', "").splitlines()
+        start = [] if is_workbook else file.read(1 << 16).translate(None, b'"\0').decode("latin-1").splitlines()
     try:
         rows = (
             _worksheets(path, HEADER_ROWS)
@@ -86,7 +86,10 @@ def holds_verdicts(path: Path) -> bool:
             else [[(0, re.findall(r"[a-zA-Z_]+", line)) for line in start if not HASH.search(line)]]
         )
     except UcxnError:
-        return False  # it is no workbook at all
+        cause = (
+            "it cannot be read, perhaps for a password, and may have verdicts in it. Delete it or choose another name."
+        )
+        raise UcxnError(cause, str(path)) from None
     if not any(_is_header(row) for sheet in rows for _, row in sheet[:HEADER_ROWS]):
         return False
     try:
