@@ -171,6 +171,12 @@ def test_a_killed_worker_is_an_error_and_no_hang():
         list(Runner(2, chunk_bytes=100).map(job, sources))
 
 
+def test_wildcards_need_no_shell(cli):
+    write("UD_A-PUD/a.conllu", FOG), write("UD_B-PUD/b.conllu", FOG), write("UD_C-GSD/c.conllu", FOG)
+    assert cli("search", "pattern { A [lemma=fog] }", "UD_*-PUD", "--count").out == "2\n"
+    assert "UD_*-HK: no such file" in cli("search", "pattern { A [] }", "UD_*-HK").err
+
+
 def test_a_closed_pipe_ends_quietly(spawn):
     with spawn("annotate", write("a.conllu", MANY_CHUNKS), "-p", write("p.grs", EXISTENTIAL)) as process:
         process.stdout.readline()

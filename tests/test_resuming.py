@@ -24,7 +24,8 @@ def test_only_what_has_changed_is_redone():
     assert redone() == []
     before = Path("in/a.conllu").stat()
     write("in/a.conllu", FOG.replace("fog", "fig"))
-    os.utime("in/a.conllu", ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name == "posix":  # which keeps a time of change that no program can set
+        os.utime("in/a.conllu", ns=(before.st_atime_ns, before.st_mtime_ns))
     write("out/b.conllu", "cut short"), Path("out/c.conllu").unlink()
     assert (redone(), redone()) == (["a", "b", "c"], [])
     assert sorted(path.name for path in Path("out").iterdir()) == [f"{name}.conllu" for name in "abcd"]

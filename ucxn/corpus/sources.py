@@ -1,5 +1,6 @@
 """From what users name as INPUT to the CoNLL-U files behind it."""
 
+import glob
 import os
 import re
 import sys
@@ -80,7 +81,7 @@ def open_sources(inputs: Inputs | Source, kind: Kind = CONLLU) -> Iterator[list[
         return
     with ExitStack() as archives:
         sources: dict[object, Source] = {}
-        for name in as_list(inputs):
+        for name in (name for given in as_list(inputs) for name in _expanded(given)):
             found = list(_sources_of(name, kind, archives))
             if not found:
                 raise UcxnError(f"there is no {kind.description} file in it", name)
@@ -89,6 +90,12 @@ def open_sources(inputs: Inputs | Source, kind: Kind = CONLLU) -> Iterator[list[
         if not sources:
             raise UcxnError("no input was given")
         yield list(sources.values())
+
+
+def _expanded(name: str) -> list[str]:
+    """Windows' shells leave wildcards to the program, and in Python there is no shell."""
+    is_wild = "*" in name and "\n" not in name and not os.path.exists(name)  # noqa: PTH110
+    return (is_wild and sorted(glob.glob(name))) or [name]  # noqa: PTH207 (Path.glob takes no absolute pattern)
 
 
 def _sources_of(name: str, kind: Kind, archives: ExitStack) -> Iterator[Source]:
