@@ -69,6 +69,13 @@ class TestWhateverTheInputHas:
             write("p.grs", EXISTENTIAL.replace(old, new))
             assert annotated(text, replace=replace) == FOG_LABELLED
 
+    def test_a_rejected_one_does_not_come_back_under_another_name(self, text, replace):
+        typed("Existential-There|Pivot=3|no|")
+        write("p.grs", EXISTENTIAL.replace("-There", "-Renamed").replace('"Pivot"', '"Theme"'))
+        assert annotated(text, replace=replace) == FOG
+        write("p.grs", EXISTENTIAL.replace("P.CxnElt", "T.CxnElt"))
+        assert misc_of(annotated(text, replace=replace))["1"] == "CxnElt=2:Existential-There.Pivot"
+
     def test_a_correction(self, text, replace):
         typed("Existential-There|Pivot=3|no|", "Existential-There|Pivot@f=1|yes|")
         expected = with_misc(FOG, w1="CxnElt=2:Existential-There.Pivot@f", w2="Cxn=Existential-There")
@@ -77,6 +84,15 @@ class TestWhateverTheInputHas:
     def test_one_added_by_hand(self, text, replace):
         fields = misc_of(annotated(text, typed("Weather|Kind=3|yes|"), replace=replace))
         assert fields == {"2": "Cxn=Existential-There,Weather", "3": "CxnElt=2:Existential-There.Pivot,2:Weather.Kind"}
+
+
+@pytest.mark.parametrize(
+    "published", [FOG_LABELLED.replace("-There", ""), with_misc(FOG, w2="Cxn=Existential-There")], ids=["name", "roles"]
+)
+def test_an_accepted_hit_does_not_double_the_files_own_label(published):
+    reviewed(published, ["yes"])
+    assert annotated(published, "sheet.csv") == published
+    assert annotated(published, "sheet.csv", replace=True) == FOG_LABELLED
 
 
 def test_of_two_constructs_on_an_anchor_only_the_rejected_one_goes():

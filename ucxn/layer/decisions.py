@@ -97,17 +97,35 @@ class Rulings(NamedTuple):
     def rejects(self, construct: Construct) -> bool:
         return outcome(self.on(construct)) == REJECT
 
+    def allows(self, match: Construct, lost: Iterable[Construct]) -> bool:
+        """`lost` were judged on its anchor, and are no match any more. Their verdicts outlast a change of name."""
+        if verdict := outcome(self.on(match)):
+            return verdict == ACCEPT
+        verdicts = ((other, outcome(self.decisions[other])) for other in lost if _is_reworded(match, other))
+        # Fewer or other words may be just the correction that a rejection asked for.
+        return not any(own == ACCEPT or (own and _words(match) == _words(other)) for other, own in verdicts)
+
+    def is_among(self, accepted: Construct, labels: Sequence[Construct]) -> bool:
+        """Whether the file has this hit in its own wording. That says nothing of one that a reviewer wrote in."""
+        is_hit = any(decision.rule or decision.sample for decision in self.on(accepted))
+        unjudged = (label for label in labels if not outcome(self.on(label)))
+        is_absent = accepted.without_units() not in labels
+        return is_hit and is_absent and any(_is_reworded(label, accepted) for label in unjudged)
+
 
 def _with_units(nodes: Elements, written: Elements) -> Elements:
     roles = {(word, without_unit(role)): role for word, role in written}
     return tuple((node, roles[key]) for (node, _), key in zip(nodes, sorted(roles), strict=True))
 
 
-def is_reworded(match: Construct, accepted: Construct) -> bool:
-    """Whether a match is the accepted construct under another name or with other roles, and not a second one."""
-    words, others = ({node for node, _ in c.elements} - {c.anchor} for c in (match, accepted))
-    is_alike = (match.anchor, family_of(match.name)) == (accepted.anchor, family_of(accepted.name))
-    return is_alike and (not words or not others or bool(words & others))
+def _words(construct: Construct) -> set[int]:
+    return {node for node, _ in construct.elements} - {construct.anchor}
+
+
+def _is_reworded(one: Construct, other: Construct) -> bool:
+    """Whether two constructs on an anchor are one under another name or with other roles."""
+    words, others = _words(one), _words(other)
+    return family_of(one.name) == family_of(other.name) and (not words or not others or bool(words & others))
 
 
 class Decisions:
@@ -160,7 +178,10 @@ class Decisions:
         unplaced = sorted(judged.keys() - placed)
         for cause, unused in (
             ("the words of the sentence have changed", [judged[n] for n in unplaced if n in changed]),
-            ("the sentence is not in the input", [judged[n] for n in unplaced if n not in changed and saw_everything]),
+            (
+                "the sentence is not in the input, or has another sent_id",
+                [judged[n] for n in unplaced if n not in changed and saw_everything],
+            ),
             ("reviewers are tied", [d for own in by_subject.values() if not outcome(own) for d in own]),
         ):
             if unused:

@@ -1,7 +1,7 @@
 """Adding new constructs to those that a file has already."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cache
 
@@ -10,7 +10,7 @@ import numpy as np
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.chunks import Patch
 from ucxn.layer.constructs import Construct, Layer
-from ucxn.layer.decisions import ACCEPT, Rulings, is_reworded, outcome
+from ucxn.layer.decisions import Rulings
 from ucxn.layer.found import Found
 from ucxn.layer.labels import CXN, ELEMENT, Edit, edit_field, family_of
 
@@ -123,20 +123,14 @@ class Merge:
         rulings = self._rulings
         if not rulings.decisions:
             return matches, set(), []
-        accepted, matched = rulings.accepted(), {c.without_units() for c in matches}
-        lost = defaultdict(list)  # accepted, but no longer what the rules give
-        for construct in accepted:
-            if construct.without_units() not in matched:
-                lost[construct.anchor].append(construct)
-        allowed = [
-            match
-            for match in matches
-            if outcome(rulings.on(match)) == ACCEPT
-            or not (rulings.rejects(match) or any(is_reworded(match, other) for other in lost[match.anchor]))
-        ]
+        staying, matched = self._staying(), {c.without_units() for c in matches}
+        lost = _by_anchor(c for c in rulings.decisions if c not in matched)  # no longer what the rules give
+        allowed = [match for match in matches if rulings.allows(match, lost[match.anchor])]
+        own = _by_anchor(c.without_units() for c in staying)
+        accepted = [c for c in rulings.accepted() if not rulings.is_among(c, own[c.anchor])]
         rejected = (c for c in self.layer.numbered.values() if rulings.rejects(c))
         overruled = {(c.anchor, c.name) for c in (*accepted, *rejected)}
-        staying = (c for c in self._staying() if (c.anchor, c.name) in overruled)
+        staying = [c for c in staying if (c.anchor, c.name) in overruled]
         return allowed, overruled, list({c.without_units(): c for c in (*accepted, *staying)}.values())
 
     def _unchanged_groups(self, matches: list[Construct]) -> set[Group]:
@@ -150,3 +144,10 @@ class Merge:
             new[construct.anchor, construct.name].append(construct)
         dangling = {(at, p.name) for _, at, p in layer.pointers if (at, p.name, p.number) not in layer.numbered}
         return {group for group, constructs in old.items() if sorted(constructs) == sorted(new[group])} - dangling
+
+
+def _by_anchor(constructs: Iterable[Construct]) -> dict[int, list[Construct]]:
+    grouped = defaultdict(list)
+    for construct in constructs:
+        grouped[construct.anchor].append(construct)
+    return grouped
