@@ -1,5 +1,5 @@
 import pytest
-from samples import FOG, OWLS, with_misc, write
+from samples import FOG, OWLS, rule, with_misc, write
 
 import ucxn
 
@@ -53,3 +53,11 @@ def test_a_kind_can_be_ignored(cli):
     assert [
         cli("validate", file, *options).status for options in ([], ["--ignore", "malformed name"], ["--ignore", "x"])
     ] == [1, 0, 2]
+
+
+def test_our_own_numbering_is_in_order_where_one_construct_has_more_elements():
+    fewer = rule("_anchor_ -[expl]-> T", "_anchor_.Cxn = A; T.CxnElt = B", "fewer")
+    more = rule("_anchor_ -[expl]-> T; _anchor_ -[nsubj]-> P", "_anchor_.Cxn = A; T.CxnElt = B; P.CxnElt = C", "more")
+    text = ucxn.annotate(FOG, patterns=write("p.grs", fewer + more))
+    assert "2:A#2.C" in text
+    assert ucxn.validate(text).empty

@@ -54,7 +54,12 @@ class Found(NamedTuple):
         elements.sort()
         elements[:, 1:][elements[:, 1:] == elements[:, :-1]] = NO_ELEMENT
         elements.sort()
-        table = table[distinct_rows(list(table.T))]
+        return cls._of_rows(table, texts)
+
+    @classmethod
+    def _of_rows(cls, table: Ints, texts: list[str]) -> "Found":
+        # A construct comes before one that has further elements, as in a sort of tuples.
+        table = table[distinct_rows(list(np.where(table == NO_ELEMENT, -1, table).T))]
         return cls(table[:, 0], table[:, 1], table[:, 2:], texts)
 
     def plus(self, constructs: Sequence[Construct]) -> "Found":
@@ -72,8 +77,7 @@ class Found(NamedTuple):
         for row, (anchor, name, elements) in zip(table[count:], constructs, strict=True):
             keys = sorted(node * len(texts) + numbers[role] for node, role in elements)
             row[: 2 + len(keys)] = anchor, numbers[name], *keys
-        table = table[distinct_rows(list(table.T))]
-        return Found(table[:, 0], table[:, 1], table[:, 2:], texts)
+        return self._of_rows(table, texts)
 
     def within(self, start: int, size: int) -> "Found":
         """Those among that many nodes, numbered from there."""
