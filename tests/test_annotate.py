@@ -161,7 +161,9 @@ def test_an_interruption_leaves_no_partial_file(spawn, interruption):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are threads elsewhere")
-def test_a_killed_worker_is_an_error_and_no_hang():
+def test_a_killed_worker_is_an_error_and_no_hang(monkeypatch):
+    monkeypatch.setattr("ucxn.workers.can_fork", lambda: True)  # whatever threads other tests have left
+
     def job(source, chunk):
         assert os.getpid() != parent
         os.kill(os.getpid(), signal.SIGKILL)

@@ -67,9 +67,12 @@ def test_a_sample_of_one_subtype_does_not_bias_its_family():
     write("p.grs", TWO_RULES)
     review("all.csv", ["yes"] * 20)
     review("high.csv", ["yes"] * 100, only="Existential-High", seed=1)
-    reviewed = estimate("all.csv", "high.csv").precision.query("level != 'rule'").set_index("construction").reviewed
+    with pytest.warns(ucxn.UcxnWarning, match="add --only Existential-High"):
+        table = estimate("all.csv", "high.csv").precision
+    reviewed = table.query("level != 'rule'").set_index("construction").reviewed
     assert reviewed["Existential-High"] >= 100
     assert reviewed["Existential"] <= 25
+    assert estimate("high.csv", only="Existential-High").precision.loc[0, ["count", "rate"]].tolist() == [200, 200]
 
 
 def test_a_sample_of_other_input_is_not_stretched_over_this():
@@ -139,3 +142,27 @@ def test_blanked_text_gives_no_rate_and_says_so():
     with pytest.warns(ucxn.UcxnWarning, match="Existential: no rate, because .* blanked out"):
         row = estimate("s.csv").precision.iloc[0]
     assert (row["count"], pd.isna(row.rate)) == (4, True)
+
+
+def test_a_sample_is_not_stretched_over_a_small_treebank_that_it_left_out():
+    review("s.csv", ["yes"] * 200)
+    write("fi_other-ud-test.conllu", fogs(20).replace("There", "Here"))
+    with pytest.warns(ucxn.UcxnWarning, match="no fair sample of these hits"):
+        row = ucxn.estimate(["a.conllu", "fi_other-ud-test.conllu"], "s.csv", patterns="p.grs").precision.iloc[0]
+    assert (row.hits, row.unanswered) == (420, 0)
+    assert row.reviewed < 100
+
+
+def test_the_rate_of_a_layer_is_of_the_text_that_report_divides_by():
+    write("ud/en_a-ud-test.conllu", fogs(4) + OWLS * 4), write("ud/fi_b-ud-test.conllu", OWLS * 12)
+    ucxn.annotate("ud", in_place=True, patterns="p.grs")
+    review("s.csv", ["yes"] * 4, "ud/en_a-ud-test.conllu", annotate=False, patterns=())
+    with pytest.warns(ucxn.UcxnWarning, match="no construction layer in UD_Finnish-B"):
+        assert ucxn.estimate("ud", "s.csv").precision.rate[0] == 500
+
+
+def test_rejections_make_no_hits_in_a_corpus_that_lacks_the_layer():
+    ucxn.annotate("a.conllu", "b.conllu", patterns="p.grs")
+    review("s.csv", ["yes", "no"] * 5, "b.conllu", annotate=False, patterns=())
+    with pytest.warns(ucxn.UcxnWarning, match="Add --annotate|left out"):
+        assert ucxn.estimate("a.conllu", "s.csv").precision.empty

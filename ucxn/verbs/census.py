@@ -43,21 +43,21 @@ class Census:
         self._sieves: dict[tuple[str, str | None], str] = {}
         self.names: dict[Source, set[str]] = defaultdict(set)  # all that `map` has met, whatever --only says
 
-    def map(self, job: Callable[[Source, Graph, Present], Result]) -> Results[Result]:
-        """If the files lack a name that was asked for, says so at the end."""
+    def map(self, job: Callable[[Source, Graph, Present], Result], watched: Decisions | None = None) -> Results[Result]:
+        """If the files lack a name that was asked for, says so at the end. `watched` decisions are not applied."""
 
         def watched_job(source: Source, graph: Graph) -> tuple[Result, set[str]]:
             present = self.present(source, graph)
             return job(source, graph, present), present.all_names
 
-        with closing(self.map_graphs(watched_job)) as results:
+        with closing(self._map_graphs(watched_job, watched)) as results:
             for source, chunk, (result, names) in results:
                 self.names[source] |= names
                 yield source, chunk, result
         if not self.finder:
             self._warn_of_absent()
 
-    def map_graphs(self, job: Callable[[Source, Graph], Result], watched: Decisions | None = None) -> Results[Result]:
+    def _map_graphs(self, job: Callable[[Source, Graph], Result], watched: Decisions | None) -> Results[Result]:
         if self.finder:
             return self.finder.map(job, watched)
         return Watch(decisions=watched).map(job, self.sources, self.runner)

@@ -1,27 +1,20 @@
 """Precision and corrected counts from a reviewed random sample, and how far reviewers agree."""
 
-import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
-from ucxn.corpus.sources import Source
-from ucxn.corpus.treebanks import identify
 from ucxn.errors import UcxnError, counted, warn
-from ucxn.grew.graph import Graph
-from ucxn.layer.constructs import Construct
-from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts, outcome
-from ucxn.layer.labels import family_of, is_selected, split_names
+from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts
+from ucxn.layer.labels import family_of, prefixes_of, split_names
 from ucxn.verbs.census import Census
-from ucxn.verbs.extents import PER, Extent, extents, unit
+from ucxn.verbs.coverage import KEPT, Coverage
+from ucxn.verbs.extents import PER, unit
 from ucxn.verbs.intervals import Interval, proportion
-from ucxn.verbs.sampling import lots, seed_of
+from ucxn.verbs.judged import Drawn, Group, Texts, gather
 from ucxn.verbs.tables import Cell, Table
-from ucxn.verbs.watching import rulings_in
 
-MOST_UNSEEN = 0.1  # of a sample: a change to the rules brings a few hits that nobody was shown
 MOST_UNANSWERED = 0.2
 MEASURES = [f"{measure}{end}" for measure in ("precision", "count", "rate") for end in ("", ".low", ".high")]
 COLUMNS = ["level", "construction", "rule", "hits", "reviewed", "accepted", "unanswered", *MEASURES, "signature"]
@@ -31,53 +24,6 @@ class Estimate(NamedTuple):
     precision: Table
     agreement: Table
     signature: str
-
-
-class Group(NamedTuple):
-    level: str
-    construction: str
-    rule: str = ""
-
-
-class Drawn(NamedTuple):
-    """A hit, with the decisions on it."""
-
-    place: tuple[object, ...]
-    decisions: list[Decision]
-
-    @property
-    def verdict(self) -> str | None:
-        """A decision made by hand counts only for a hit that chance drew later, and that has no other."""
-        return outcome([d for d in self.decisions if d.sample and d.verdict] or self.decisions)
-
-
-@dataclass
-class _Hits:
-    count: int = 0
-    first: dict[int, list[tuple[bytes, Drawn]]] = field(default_factory=dict)  # for each seed, in its order
-    declared: list[Drawn] = field(default_factory=list)  # in a sample that someone drew by other means
-    treebanks: set[str] = field(default_factory=set)
-
-    def update(self, other: "_Hits", most: int) -> None:
-        self.count += other.count
-        self.declared += other.declared
-        self.treebanks |= other.treebanks
-        for seed, drawn in other.first.items():
-            self.first[seed] = heapq.nsmallest(most, self.first.get(seed, []) + drawn, key=lambda pair: pair[0])
-
-    def sample(self) -> list[Drawn]:
-        orders = (random_part([drawn for _, drawn in first], seed) for seed, first in self.first.items())
-        return list({drawn.place: drawn for part in (self.declared, *orders) for drawn in part}.values())
-
-
-def random_part(order: Sequence[Drawn], seed: int) -> list[Drawn]:
-    """The longest start of the random order that reviewers went through. Beyond it, decisions are no fair sample."""
-    unseen = end = 0
-    for place, drawn in enumerate(order, 1):
-        unseen += not drawn.decisions
-        if unseen <= MOST_UNSEEN * place and any(d.verdict and seed_of(d.sample) == seed for d in drawn.decisions):
-            end = place
-    return list(order[:end])
 
 
 def corrected(accepted: int, reviewed: int, hits: int) -> tuple[Interval, Interval]:
@@ -107,22 +53,19 @@ def sampled_families(decisions: Decisions) -> list[str]:
 
 
 def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
-    """The census must not apply the decisions: they judge what it gives without them."""
     signature = f"{census.signature('hits')}; decisions {decisions.signature()}; rates {unit(per)}"
-    groups, texts = _gather(census, decisions)
+    groups, texts = gather(census, decisions, census.only or sampled_families(decisions))
+    coverage, samples = Coverage(census, family_of), {group: hits.sample() for group, hits in groups.items()}
     rows: list[list[Cell]] = []
-    used: set[Decision] = set()
-    without_rate: list[str] = []
+    without_rate: set[str] = set()
     for group in sorted(groups, key=lambda g: (family_of(g.construction), g.level != "family", g.level, g[1:])):
-        hits, sample = groups[group].count, groups[group].sample()
-        used.update(decision for drawn in sample for decision in drawn.decisions)
+        hits, sample = groups[group].count, samples[group]
         verdicts = Counter(drawn.verdict for drawn in sample)
         reviewed, measures = len(sample) - verdicts[None], [None] * len(MEASURES)
         if reviewed:
             precision, count = corrected(verdicts[ACCEPT], reviewed, hits)
-            size = _size(census, texts, groups[Group("family", family_of(group.construction))], group.construction, per)
-            if size is None:
-                without_rate.append(group.construction)
+            if (size := _size(coverage, texts, group.construction, per)) is None:
+                without_rate.add(family_of(group.construction))
             measures = [*precision, *count, *(count.times(PER[per] / size) if size else measures[:3])]  # type: ignore[list-item]
         if group.level == "family" and verdicts[None] > MOST_UNANSWERED * len(sample):
             share = f"{verdicts[None]} of {len(sample)} sampled hits of {group.construction}"
@@ -131,78 +74,39 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
         rows.append([*group[:2], group.rule or None, *counts, *measures, signature])
     if without_rate:
         warn(
-            f"{', '.join(dict.fromkeys(map(family_of, without_rate)))}: no rate, because some of the text has its "
-            "words blanked out, or was parsed with --only for something else. Leave that text out to get one."
+            f"{', '.join(sorted(without_rate))}: no rate, because some of the text has its words blanked out, or was "
+            "parsed with another --only. Give that --only here too, or leave that text out."
         )
-    if unused := [d for d in sampled(decisions) if d.verdict in (ACCEPT, REJECT) and d not in used]:
+    _warn_of_unused(decisions, samples)
+    return Estimate(Table(COLUMNS, rows), agreement(decisions.all), signature)
+
+
+def _size(coverage: Coverage, texts: Texts, name: str, per: str) -> int | None:
+    """Of the text that was searched for it."""
+    sizes = [
+        extent.size(per) if coverage.census.is_complete(source, chosen_by, name) else None
+        for (source, chosen_by), extent in texts.items()
+        if coverage.sought(source) & {family_of(name), family_of(name) + KEPT}
+    ]
+    return None if None in sizes else sum(filter(None, sizes))
+
+
+def _warn_of_unused(decisions: Decisions, samples: dict[Group, list[Drawn]]) -> None:
+    """A sample may be a fair one of some subtypes or rules, and not of their family."""
+    judged = [decision for decision in sampled(decisions) if decision.verdict in (ACCEPT, REJECT)]
+    used, in_totals = set[Decision](), set[Decision]()
+    for group, sample in samples.items():
+        (in_totals if group.level == "family" else used).update(d for drawn in sample for d in drawn.decisions)
+    if unused := [decision for decision in judged if decision not in used and decision not in in_totals]:
         warn(
             f"{counted(len(unused), 'sampled decision')} left out, from {unused[0].place} on: no longer a hit, or no "
             "fair sample of these hits. Give the inputs and options that the sample was drawn with."
         )
-    return Estimate(Table(COLUMNS, rows), agreement(decisions.all), signature)
-
-
-def _gather(census: Census, decisions: Decisions) -> tuple[dict[Group, _Hits], dict[tuple[Source, str | None], Extent]]:
-    samples = Counter(decision.sample for decision in sampled(decisions))
-    seeds, most = {seed for seed in map(seed_of, samples) if seed is not None}, 2 * len(decisions.all)
-    names = census.only or sampled_families(decisions)
-
-    def job(source: Source, graph: Graph) -> tuple[dict[Group, _Hits], list[tuple[str | None, str | None, Extent]]]:
-        batch, rulings = graph.batch, rulings_in(decisions, source, graph)
-        constructs, givers = census.present(source, graph).constructs(), census.givers(source, graph)
-        if not census.finder:  # a layer to which the decisions were applied has lost its rejected hits
-            there = {construct.without_units() for construct in constructs}
-            rejected = (c for c, own in rulings.decisions.items() if outcome(own) == REJECT and own[0].sample)
-            constructs += [construct for construct in rejected if construct not in there]
-        constructs = [construct for construct in constructs if is_selected(construct.name, names)]
-        drawn = [Drawn((source.name, batch.chunk.first_line, c), rulings.on(c)) for c in constructs]
-        orders = {seed: lots(seed, batch, constructs) for seed in seeds}
-        members = defaultdict(list)
-        for row, construct in enumerate(constructs):
-            for group in _groups(construct, givers.get(construct, ())):
-                members[group].append(row)
-        found = {
-            group: _Hits(
-                len(rows),
-                {
-                    s: [(own[r], drawn[r]) for r in heapq.nsmallest(most, rows, key=own.__getitem__)]
-                    for s, own in orders.items()
-                },
-                [drawn[r] for r in rows if any(d.sample and seed_of(d.sample) is None for d in drawn[r].decisions)],
-                {identify(source).name},
-            )
-            for group, rows in members.items()
-        }
-        return found, extents(batch, None, bool(census.finder))[0]
-
-    groups: dict[Group, _Hits] = defaultdict(_Hits)
-    texts: dict[tuple[Source, str | None], Extent] = defaultdict(Extent)
-    for source, _, (found, parts) in census.map_graphs(job, decisions):
-        for group, hits in found.items():
-            groups[group].update(hits, most)
-        for _, chosen_by, extent in parts:
-            texts[source, chosen_by] = texts[source, chosen_by].plus(extent)
-    return groups, texts
-
-
-def _groups(construct: Construct, rules: Iterable[str]) -> Iterator[Group]:
-    family = family_of(construct.name)
-    yield from (Group("family", family), Group("name", construct.name))
-    yield from (Group("rule", family, rule) for rule in rules)
-
-
-def _size(
-    census: Census, texts: dict[tuple[Source, str | None], Extent], family: _Hits, name: str, per: str
-) -> int | None:
-    """Of the text in which it was looked for: by the patterns, or by those who labelled the treebank."""
-    sizes = [
-        extent.size(per) if census.is_complete(source, chosen_by, name) else None
-        for (source, chosen_by), extent in texts.items()
-        if not census.finder
-        or family_of(name) in census.rules_for(source).families
-        or identify(source).name in family.treebanks
-    ]
-    return None if None in sizes else sum(filter(None, sizes))
+    for family in sampled_families(decisions):
+        own = [decision for decision in judged if family_of(decision.construction) == family and decision in used]
+        prefixes = [prefixes_of([decision.construction]) for decision in own if decision not in in_totals]
+        if 2 * len(prefixes) > len(own) and (subtype := max(set.intersection(*prefixes), key=len)) != family:
+            warn(f"the sample of {family} seems to be of {subtype} alone. For its total, add --only {subtype}.")
 
 
 def agreement(decisions: Iterable[Decision]) -> Table:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +14,16 @@ from ucxn.corpus.treebanks import identify, language_family, language_name, spli
 from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.grew.keys import UNDEFINED
-from ucxn.layer.labels import grouping, is_selected
+from ucxn.layer.labels import grouping
 from ucxn.layer.present import Present
 from ucxn.verbs.census import Census
 from ucxn.verbs.counts import Count, Report, Row
+from ucxn.verbs.coverage import Coverage
 from ucxn.verbs.extents import BLANKED, PER, Extent, extents, unit
 from ucxn.verbs.hits import Hit, Page, lots_by_place
 from ucxn.verbs.intervals import poisson
 
 GROUPS = ("treebank", "language", "language-family", "file", "split", "meta.KEY")
-KEPT = " (kept)"  # after the name of labels that no pattern redid, if the patterns have a column of that name
 
 
 class _Key(NamedTuple):
@@ -32,6 +32,13 @@ class _Key(NamedTuple):
     group: str
     source: Source
     chosen_by: str | None  # the filter of `parse --only`
+    is_by_metadata: bool
+
+    def is_complete(self, census: Census) -> Callable[[str], bool]:
+        """For each column, whether its constructs and the size of the text are all known."""
+        if self.chosen_by and self.is_by_metadata:
+            return lambda column: False
+        return partial(census.is_complete, self.source, self.chosen_by)
 
 
 @dataclass
@@ -58,7 +65,7 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
     signature = census.signature(f"rates {unit(per)}" if per else "raw counts")
     column_of = grouping(level)
     parts = _count(census, by, examples)
-    coverage = _Coverage(census, column_of, by)
+    coverage = Coverage(census, column_of)
     grouped: dict[str, dict[_Key, _Part]] = defaultdict(dict)
     for key, part in parts.items():
         grouped[key.group][key] = part
@@ -71,7 +78,7 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
             f"words are blanked out in {', '.join(blanked)}. The patterns miss much there, so that text enters no rate."
         )
     filtered = [key for key in parts if key.chosen_by not in (None, BLANKED)]
-    if any(not all(map(coverage.is_complete(key), coverage.sought(key.source))) for key in filtered):
+    if any(not all(map(key.is_complete(census), coverage.sought(key.source))) for key in filtered):
         warn(
             "some text was parsed with --only. Its counts are incomplete, and it enters no rate, for other "
             "constructions, for rules that now need other words, and by metadata."
@@ -106,7 +113,7 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
     total: dict[_Key, _Part] = defaultdict(_Part)
     for source, _, parts in census.map(job):
         for (value, chosen_by), part in (parts or ({} if meta_key else {(None, None): _Part()})).items():
-            total[_Key(value or groups[source], source, chosen_by)].update(part, examples)
+            total[_Key(value or groups[source], source, chosen_by, bool(meta_key))].update(part, examples)
     return total
 
 
@@ -118,62 +125,12 @@ def _examples(source: Source, present: Present, cells: Ints, most: int) -> Itera
     return zip(cells.take(rows).tolist(), lots.take(rows).tolist(), hits, strict=True)
 
 
-class _Coverage:
-    """Which columns each source was searched for, so that a 0 means that there is none."""
-
-    def __init__(self, census: Census, column_of: Callable[[str], str], by: str) -> None:
-        self.census, self._column_of, self._by = census, column_of, by
-        self.labels = labels = census.layers()
-        self._treebanks: dict[str, set[str]] = defaultdict(set)
-        self._looked_for = cache(lambda rules: {column_of(name) for name in rules.names})
-
-        self._own = {column for s in census.sources if census.finder for column in self._patterns(s)}
-        self.others: set[str] = set()
-        for source in census.sources:
-            for name in (name for name in labels[source] if is_selected(name, census.only)):
-                self._treebanks[identify(source).name].add(column := self.column(source, name))
-                if self._is_other(source, name):
-                    self.others.add(column)
-        self.columns = self._own.union(*self._treebanks.values())
-        self.sought = cache(self._sought)
-
-    def column(self, source: Source, name: str) -> str:
-        column = self._column_of(name)
-        return column + KEPT if column in self._own and self._is_other(source, name) else column
-
-    def is_complete(self, key: _Key) -> Callable[[str], bool]:
-        """For each column, whether its constructs and the size of the text are all known."""
-        if key.chosen_by and self._by.startswith("meta."):
-            return lambda column: False
-        return partial(self.census.is_complete, key.source, key.chosen_by)
-
-    def universal(self, source: Source) -> set[str]:
-        families = self.census.catalogue.universal_families(self.census.language(source)) if self.census.finder else ()
-        return (
-            {column for column in self._patterns(source) if is_selected(column, list(families))} if families else set()
-        )
-
-    def _is_other(self, source: Source, name: str) -> bool:
-        finder = self.census.finder
-        return not finder.rules[source].looks_for(name) if finder else name[:1].islower()
-
-    def _patterns(self, source: Source) -> set[str]:
-        return self._looked_for(self.census.rules_for(source))
-
-    def _sought(self, source: Source) -> set[str]:
-        """Files do not say what was looked for: it is taken to be what the treebank has, or a pattern exists for."""
-        if not self.census.finder and not self.labels[source]:
-            return set()
-        present = self._treebanks[identify(source).name]
-        return present if self.columns <= present else present | (self._patterns(source) & self.columns)
-
-
-def _row(group: str, parts: dict[_Key, _Part], coverage: _Coverage, per: str | None, most: int, signature: str) -> Row:
+def _row(group: str, parts: dict[_Key, _Part], coverage: Coverage, per: str | None, most: int, signature: str) -> Row:
     counts, sizes, searched = Counter[str](), Counter[str](), Counter[str]()
     examples: dict[str, list[tuple[int, Hit]]] = defaultdict(list)
     universal: set[str] = set()
     for key, part in parts.items():
-        columns, is_complete = set(), coverage.is_complete(key)
+        columns, is_complete = set(), key.is_complete(coverage.census)
         for column in coverage.sought(key.source):
             searched[column] += is_complete(column)
             if is_complete(column) or not per:

@@ -16,7 +16,7 @@ from ucxn.corpus.batch import Batch
 from ucxn.corpus.sentences import Sentence
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct
 from ucxn.layer.decisions import Decision, sentence_hashes
@@ -88,6 +88,8 @@ def candidates(census: Census, source: Source, graph: Graph, constructs: Sequenc
 def draw(census: Census, size: int, seed: int) -> Sample:
     if size < 0:
         raise UcxnError("a sample size cannot be negative")
+    if census.finder and census.finder.decisions:
+        warn("the sample has no hit that these decisions reject. Give them to `estimate` too, or it counts those.")
 
     def job(source: Source, graph: Graph, present: Present) -> tuple[list[tuple[bytes, Candidate]], int]:
         constructs = present.constructs()

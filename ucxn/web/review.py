@@ -9,8 +9,8 @@ from ucxn.errors import UcxnError
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision
 from ucxn.layer.sheets import add_decisions, remove_decision, stored_decisions
 from ucxn.run import Runner
-from ucxn.verbs.estimate import Drawn, random_part
 from ucxn.verbs.intervals import Interval, proportion
+from ucxn.verbs.judged import Drawn, random_part
 from ucxn.verbs.sampling import Candidate, Sample, draw, sample_name
 from ucxn.web.workbench import Workbench
 
@@ -40,7 +40,9 @@ class Review:
         for decision in stored_decisions(self._file):
             decisions[decision.subject].append(decision)
         _, candidates, hits = self._sample(only, len(decisions) + 1, runner)
-        order = [Drawn((n,), decisions[c.hash, c.construct.without_units()]) for n, c in enumerate(candidates)]
+        order = [
+            Drawn(c.treebank, (n,), decisions[c.hash, c.construct.without_units()]) for n, c in enumerate(candidates)
+        ]
         waiting = (c for c, drawn in zip(candidates, order, strict=True) if not any(map(self._is_own, drawn.decisions)))
         if candidate := next(waiting, None):
             self._shown[key_of(candidate)] = candidate
