@@ -6,6 +6,7 @@ import multiprocessing
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -279,6 +280,7 @@ def test_a_file_with_verdicts_is_not_overwritten(cli, name):
         assert "has verdicts in it" in cli(*command, "a.conllu", "--annotate", "-p", "p.grs", "-o", name).err
         for _ in range(2):
             assert cli(*command, "a.conllu", "--annotate", "-p", "p.grs", "-o", f"blank-{name}").status == 0
+    assert "has verdicts in it" in cli("annotate", "a.conllu", "-p", "p.grs", "-o", name).err
     assert Path(name).read_bytes() == before
 
 
@@ -293,6 +295,20 @@ def test_a_sheet_that_cannot_be_read_is_not_overwritten(cli):
             "verdicts in it" in cli("export", "a.conllu", "--annotate", "-p", "p.grs", "-o", write(name, content)).err
         )
         assert Path(name).read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["s.jsonl", "s.parquet", None])
+def test_a_sample_comes_back_from_a_program(name):
+    sample = ucxn.export(write("a.conllu", fogs(4)), sample=4, annotate=True, patterns="p.grs")
+    sheet = sample.assign(verdict=pd.array([True, False, False, None]))
+    if name:
+        sheet.to_parquet(name) if name.endswith("parquet") else sheet.to_json(name, orient="records", lines=True)
+        sheet = name
+        with pytest.raises(ucxn.UcxnError, match="has verdicts in it"):
+            ucxn.export("a.conllu", name, annotate=True, patterns="p.grs")
+    assert annotated(fogs(4), sheet).count("Cxn=") == 2
+    assert ucxn.estimate("a.conllu", [sheet], patterns="p.grs").precision.reviewed[0] == 3
+    assert ucxn.collect(sheet, "d.tsv") == (3, 0, 1)
 
 
 def test_a_renamed_sheet_does_not_pass_for_a_second_reviewer():

@@ -20,7 +20,7 @@ from ucxn.corpus.releases import Release
 from ucxn.corpus.sources import Inputs, Source, StrPath, as_list, open_sources
 from ucxn.errors import UcxnError
 from ucxn.layer.labels import split_names
-from ucxn.layer.sheets import given_decisions, read_decisions
+from ucxn.layer.sheets import Sheets, given_decisions, read_decisions
 from ucxn.layer.validation import Finding
 from ucxn.render import choices
 from ucxn.render.formats import Destination, Output
@@ -98,7 +98,7 @@ class _Options:
 
     @contextmanager
     def census(
-        self, inputs: Corpus, annotate: bool, decisions: Inputs, to: Destination | None = None
+        self, inputs: Corpus, annotate: bool, decisions: Sheets, to: Destination | None = None
     ) -> Iterator[Census]:
         with open_sources(_readable(inputs)) as sources:
             census = Census(sources, self.catalogue(), self.runner(), annotate, decisions)
@@ -133,11 +133,11 @@ def _destination(output: Output | None, form: str | None, allowed: Sequence[str]
 
 @overload
 def annotate(  # type: ignore[overload-overlap]
-    inputs: PathLike[str], *, replace: bool = ..., decisions: Inputs = ..., **options: Unpack[Options]
+    inputs: PathLike[str], *, replace: bool = ..., decisions: Sheets = ..., **options: Unpack[Options]
 ) -> str: ...
 @overload
 def annotate(
-    inputs: Document, *, replace: bool = ..., decisions: Inputs = ..., **options: Unpack[Options]
+    inputs: Document, *, replace: bool = ..., decisions: Sheets = ..., **options: Unpack[Options]
 ) -> Document: ...
 @overload
 def annotate(
@@ -147,7 +147,7 @@ def annotate(
     in_place: bool = ...,
     check: bool = ...,
     replace: bool = ...,
-    decisions: Inputs = ...,
+    decisions: Sheets = ...,
     resume: bool = ...,
     keep_going: bool = ...,
     **options: Unpack[Options],
@@ -159,7 +159,7 @@ def annotate(
     in_place: bool = False,
     check: bool = False,
     replace: bool = False,
-    decisions: Inputs = (),
+    decisions: Sheets = (),
     resume: bool = False,
     keep_going: bool = False,
     **options: Unpack[Options],
@@ -234,7 +234,7 @@ def draw(
 
 
 def constructs(
-    inputs: Corpus, *, annotate: bool = False, decisions: Inputs = (), **options: Unpack[Options]
+    inputs: Corpus, *, annotate: bool = False, decisions: Sheets = (), **options: Unpack[Options]
 ) -> Iterator[Construct]:
     """Each construct as a small object, in corpus order. `export` gives them as a table."""
     with _Options(**options).census(inputs, annotate, decisions) as census:
@@ -250,7 +250,7 @@ def report(
     level: str = "family",
     per: str | None = None,
     annotate: bool = False,
-    decisions: Inputs = (),
+    decisions: Sheets = (),
     **options: Unpack[Options],
 ) -> "DataFrame":
     """Counts or rates, with the columns of the CSV report. What nothing looked for is missing. Also writes `output`."""
@@ -271,7 +271,7 @@ def export(
     sample: int | None = None,
     seed: int = 0,
     annotate: bool = False,
-    decisions: Inputs = (),
+    decisions: Sheets = (),
     **options: Unpack[Options],
 ) -> "DataFrame | Any":
     """A row for each construct, or for a random `sample`. With `output` they stream there, and it returns None."""
@@ -290,7 +290,7 @@ def fillers(
     by: str = "lemma",
     limit: int | None = None,
     annotate: bool = False,
-    decisions: Inputs = (),
+    decisions: Sheets = (),
     **options: Unpack[Options],
 ) -> "DataFrame":
     """What fills the slot NAME.ROLE: by `lemma`, ranked by attraction, or by `relation`."""
@@ -306,7 +306,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(
-    inputs: Corpus, decisions: Inputs, *, per: str = "sentences", annotate: bool = False, **options: Unpack[Options]
+    inputs: Corpus, decisions: Sheets, *, per: str = "sentences", annotate: bool = False, **options: Unpack[Options]
 ) -> Estimate:
     """Precision, corrected counts and rates from the decisions that belong to a random sample."""
     given = _Options(**options)
@@ -317,7 +317,7 @@ def estimate(
     return Estimate(_frame(result.precision), _frame(result.agreement))
 
 
-def collect(sheets: Inputs, decisions: StrPath, *, reviewer: str | None = None) -> collecting.Collected:
+def collect(sheets: Sheets, decisions: StrPath, *, reviewer: str | None = None) -> collecting.Collected:
     """Copies the verdicts of reviewed sheets into a file of decisions."""
     return collecting.collect(sheets, decisions, reviewer)
 

@@ -13,7 +13,7 @@ from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
 from ucxn.layer.labels import split_names
 from ucxn.layer.merge import Changes
-from ucxn.layer.sheets import given_decisions
+from ucxn.layer.sheets import Sheets, given_decisions
 from ucxn.run import Runner
 from ucxn.verbs.annotate import annotate
 from ucxn.verbs.finding import Finder
@@ -38,7 +38,7 @@ class Annotator:
         only: str | Iterable[str] = (),
         enhanced: bool = False,
         replace: bool = False,
-        decisions: Inputs = (),
+        decisions: Sheets = (),
     ) -> None:
         self._catalogue = Catalogue(patterns, lang, only, enhanced)
         self._replace, self._decisions = replace, given_decisions(decisions, self._catalogue.only)

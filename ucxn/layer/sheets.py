@@ -2,23 +2,28 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Union
 
 from ucxn.corpus.output import replacing
-from ucxn.corpus.sources import Inputs, as_list, read_text, readable, reading
+from ucxn.corpus.sources import StrPath, read_text, readable
 from ucxn.errors import UcxnError, warn
 from ucxn.layer.constructs import Elements
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision, Decisions
 from ucxn.layer.labels import is_selected, split_names
+from ucxn.layer.tables import Rows, first_rows, frame_rows, read_tables
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 VERSION = 1
 VERSION_LINE = re.compile(r"#\s*ucxn decisions, version (\d+)")
 COLUMNS = Decision._fields[:-2]
 REQUIRED = ("anchor", "construction", "verdict")
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 VERDICTS = {
     "": "",
     **dict.fromkeys(["accept", "accepted", "a", "y", "yes", "1", "true", "t", "right", "correct", "ok", "✓"], ACCEPT),
@@ -30,9 +35,9 @@ ELEMENT = re.compile(r"([^\s=|,#.]+)=([0-9]{1,9})")
 NAME = re.compile(r"[^\s|,#]+")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LOCK_SECONDS = 30
-HEADER_ROWS = 30  # within which `holds_verdicts` looks for a header
 
-Rows = list[tuple[int, list[str]]]  # each with its line
+Sheet = Union[Path, "DataFrame"]
+Sheets = Union[StrPath, "DataFrame", Iterable[Union[StrPath, "DataFrame"]]]
 
 
 def as_text_cell(text: str) -> str:
@@ -44,19 +49,38 @@ def spell_elements(elements: Elements) -> str:
     return " ".join(f"{role}={word}" for word, role in elements)
 
 
-def read_decisions(files: Inputs, only: str | Iterable[str] = ()) -> Decisions:
-    names, wanted = list(dict.fromkeys(as_list(files))), split_names(only)
-    every = (decision for name in names for decision in read_sheet(Path(name)))
-    return Decisions([decision for decision in every if is_selected(decision.construction, wanted)], names)
+def as_sheets(given: Sheets) -> list[Sheet]:
+    several: Iterable[Any] = [given] if isinstance(given, str | os.PathLike) or hasattr(given, "columns") else given
+    sheets = [Path(sheet) if isinstance(sheet, str | os.PathLike) else sheet for sheet in several]
+    return list({sheet if isinstance(sheet, Path) else id(sheet): sheet for sheet in sheets}.values())
 
 
-def given_decisions(files: Inputs, only: str | Iterable[str]) -> Decisions | None:
-    return read_decisions(files, only) if as_list(files) else None
+def read_decisions(given: Sheets, only: str | Iterable[str] = ()) -> Decisions:
+    sheets, wanted = as_sheets(given), split_names(only)
+    every = (decision for own in read_sheets(sheets) for decision in own)
+    files = [str(sheet) for sheet in sheets if isinstance(sheet, Path)]
+    return Decisions([decision for decision in every if is_selected(decision.construction, wanted)], files)
+
+
+def given_decisions(given: Sheets, only: str | Iterable[str]) -> Decisions | None:
+    return read_decisions(sheets, only) if (sheets := as_sheets(given)) else None
+
+
+def read_sheets(given: Sheets, reviewer: str | None = None) -> list[list[Decision]]:
+    return [
+        read_sheet(sheet, reviewer)
+        if isinstance(sheet, Path)
+        else _read([frame_rows(sheet)], Path(f"DataFrame {number}"), reviewer)
+        for number, sheet in enumerate(as_sheets(given), 1)
+    ]
 
 
 def read_sheet(path: Path, reviewer: str | None = None) -> list[Decision]:
     """Every row, judged or not. A row without a reviewer is by the file's name, so that two sheets are two people."""
-    tables = _worksheets(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path)]
+    return _read(read_tables(path, _is_header), path, reviewer)
+
+
+def _read(tables: list[Rows], path: Path, reviewer: str | None) -> list[Decision]:
     if not any(any(row) for rows in tables for _, row in rows):
         warn(f"{path} is empty")
         return []
@@ -72,60 +96,18 @@ def stored_decisions(path: Path) -> list[Decision]:
     return read_sheet(path) if path.exists() and path.stat().st_size else []
 
 
-def holds_verdicts(path: Path) -> bool:
-    """Whether writing over this file would lose someone's work. That holds in any encoding, UTF-16 too."""
+def check_holds_no_verdicts(path: Path) -> None:
+    """Refuses to write over someone's work, and over a sheet of which that cannot be told."""
     if not path.is_file() or not path.stat().st_size:
-        return False
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    with path.open("rb") as file:
-        start = [] if is_workbook else file.read(1 << 16).translate(None, b'"\0').decode("latin-1").splitlines()
+        return
     try:
-        rows = (
-            _worksheets(path, HEADER_ROWS)
-            if is_workbook
-            else [[(0, re.findall(r"[a-zA-Z_]+", line)) for line in start if not HASH.search(line)]]
-        )
+        is_sheet = any(map(_is_header, first_rows(path)))
+        has_verdicts = is_sheet and any(decision.verdict or decision.note for decision in read_sheet(path))
     except UcxnError:
-        cause = (
-            "it cannot be read, perhaps for a password, and may have verdicts in it. Delete it or choose another name."
-        )
+        cause = "it cannot be read as a sheet, and if it has verdicts in it, they would be lost. Delete it first."
         raise UcxnError(cause, str(path)) from None
-    if not any(_is_header(row) for sheet in rows for _, row in sheet[:HEADER_ROWS]):
-        return False
-    try:
-        return any(decision.verdict or decision.note for decision in read_sheet(path))
-    except UcxnError:
-        return True
-
-
-def _worksheets(path: Path, most_rows: int | None = None) -> list[Rows]:
-    import pandas as pd
-
-    with reading(str(path)):
-        sheets = pd.read_excel(
-            path, sheet_name=None, header=None, nrows=most_rows, dtype=str, keep_default_na=False, engine="calamine"
-        )
-    return [list(enumerate(sheet.fillna("").to_numpy().tolist(), 1)) for sheet in sheets.values()]
-
-
-def _delimited(path: Path) -> Rows:
-    """The delimiter is the one that makes a header of some line."""
-    try:
-        lines = io.StringIO(read_text(path)).readlines()
-    except UcxnError as error:
-        advice = " Spreadsheets call that CSV UTF-8; xlsx and ods are read too." * bool(error.line)
-        raise UcxnError(error.cause + advice, error.file, error.line) from None
-    headers = ((line, mark) for line in lines for mark in "\t,;")
-    delimiter = next((mark for line, mark in headers if _is_header(line.replace('"', "").split(mark))), "\t")
-    reader, rows, line = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), [], 1
-    try:
-        for row in reader:
-            rows.append((line, row))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        cause = f"this row cannot be read ({error}). A cell that starts with a quote must end with one."
-        raise UcxnError(cause, str(path), line) from None
-    return rows
+    if has_verdicts:
+        raise UcxnError("it has verdicts in it, which would be lost. Choose another name.", str(path))
 
 
 def _is_header(row: Sequence[str]) -> bool:

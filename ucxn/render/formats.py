@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from ucxn.corpus.output import check_not_inputs, check_stream, replacing
 from ucxn.corpus.sources import COMPRESSIONS, Source, StrPath
 from ucxn.errors import UcxnError
-from ucxn.layer.sheets import holds_verdicts
+from ucxn.layer.sheets import check_holds_no_verdicts
 from ucxn.render import data
 from ucxn.render.choices import BINARY, EXTENSIONS
 from ucxn.render.markup import LATEX_WIDTH, latex_lines, markdown_lines
@@ -52,8 +52,7 @@ class Destination(NamedTuple):
     def check(self, sources: Sequence[Source], also_read: Sequence[StrPath]) -> None:
         if isinstance(self.output, str | os.PathLike):
             check_not_inputs([Path(self.output)], sources, list(map(Path, also_read)))
-            if holds_verdicts(Path(self.output)):
-                raise UcxnError("it has verdicts in it, which would be lost. Choose another name.", str(self.output))
+            check_holds_no_verdicts(Path(self.output))
         else:
             check_stream(sources, self.output)
 

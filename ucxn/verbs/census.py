@@ -10,7 +10,7 @@ from ucxn.catalogue.choice import Catalogue
 from ucxn.catalogue.rulesets import RuleSet
 from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.skipping import Filter
-from ucxn.corpus.sources import Inputs, Source, as_list
+from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, split_of
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.grew.graph import Graph
@@ -19,7 +19,7 @@ from ucxn.layer.decisions import Decisions
 from ucxn.layer.found import Found
 from ucxn.layer.labels import is_selected, split_names, warn_of_absent
 from ucxn.layer.present import Present
-from ucxn.layer.sheets import given_decisions
+from ucxn.layer.sheets import Sheets, as_sheets, given_decisions
 from ucxn.run import Results, Runner
 from ucxn.verbs.extents import BLANKED
 from ucxn.verbs.finding import Finder
@@ -33,9 +33,9 @@ MOST_NAMED = 8  # treebanks in a warning
 
 class Census:
     def __init__(
-        self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner, annotate: bool, decisions: Inputs = ()
+        self, sources: Sequence[Source], catalogue: Catalogue, runner: Runner, annotate: bool, decisions: Sheets = ()
     ) -> None:
-        if not annotate and (catalogue.is_custom or as_list(decisions)):
+        if not annotate and (catalogue.is_custom or as_sheets(decisions)):
             given = "patterns" if catalogue.is_custom else "decisions"
             raise UcxnError(f"{given} are used only with --annotate. Without it, the labels in the files are read.")
         self.sources, self.catalogue, self.runner, self.only = sources, catalogue, runner, catalogue.only

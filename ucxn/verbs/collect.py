@@ -4,10 +4,10 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from ucxn.corpus.sources import Inputs, StrPath, as_list, readable
+from ucxn.corpus.sources import StrPath, readable
 from ucxn.errors import UcxnError
 from ucxn.layer.decisions import Decision
-from ucxn.layer.sheets import add_decisions, read_sheet, stored_decisions
+from ucxn.layer.sheets import Sheets, add_decisions, read_sheets, stored_decisions
 
 
 class Collected(NamedTuple):
@@ -29,9 +29,9 @@ def _check_names(rows: list[Decision], before: list[Decision]) -> None:
         raise UcxnError(f"{cause} --reviewer {shlex.quote(other)}; if it is someone else's, give their name.", file)
 
 
-def collect(sheets: Inputs, decisions: StrPath, reviewer: str | None) -> Collected:
+def collect(sheets: Sheets, decisions: StrPath, reviewer: str | None) -> Collected:
     """Nothing is written unless every sheet can be read."""
-    read = [read_sheet(Path(sheet), reviewer) for sheet in as_list(sheets)]
+    read = read_sheets(sheets, reviewer)
     rows: list[Decision] = []
     for own in read:
         # `estimate` must know which rows of a sample a reviewer passed over, but not those never reached.

@@ -12,6 +12,7 @@ from ucxn.corpus.journal import Journal
 from ucxn.corpus.output import UnchangedError, remove_leftovers, replacing
 from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError, warn
+from ucxn.layer.sheets import check_holds_no_verdicts
 from ucxn.run import Runner
 
 Result = TypeVar("Result")
@@ -49,6 +50,8 @@ class Rewriting:
         if (self.resume and not paths) or (is_stream and (runner.scheduler or (self.keep_going and len(outputs) > 1))):
             option = "--resume" if self.resume else "--scheduler" if runner.scheduler else "--keep-going"
             raise UcxnError(f"{option} needs a file for each input. Give -o FOLDER.")
+        if len(paths) == 1:  # the outputs in a folder are named after their inputs
+            check_holds_no_verdicts(*paths.values())
         if self.resume and cache_folder() is None:
             warn("--resume cannot tell what is finished, since the cache folder cannot be written. Set XDG_CACHE_HOME.")
         with Journal(paths, settings) as journal:
