@@ -85,3 +85,10 @@ def test_the_terminal_gets_both_tables(cli, monkeypatch):
 def test_slips(slot, cause):
     with pytest.raises(ucxn.UcxnError, match=cause):
         ucxn.fillers(slot, ".", **OPTIONS)
+
+
+def test_blanked_sentences_are_left_out():
+    whole = ucxn.fillers("Transitive.V", "en_a-ud-test.conllu", **OPTIONS)
+    write("en_b-ud-test.conllu", sentence("_/_/PRON/2/nsubj _/_/VERB/0/root _/_/PRON/2/obj") * 5)
+    with pytest.warns(ucxn.UcxnWarning, match="blanked out in UD_English-B"):
+        assert ucxn.fillers("Transitive.V", "en_*.conllu", **OPTIONS).equals(whole)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ucxn.corpus.arrays import Ints, distinct_with_inverse
+from ucxn.corpus.arrays import Ints, Mask, distinct_with_inverse
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.skipping import Skipping
@@ -36,18 +36,27 @@ def extents(
     Where patterns are matched, sentences whose words are all `_` count as filtered too.
     """
     filters, skipped_sentences, skipped_words = Skipping.of(batch)
-    lengths = np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
-    if is_matched:
-        underscores = np.bincount(batch.sentences[batch.column("FORM").among(frozenset(["_"]))], minlength=len(lengths))
-        is_blank = underscores == lengths
-        if (is_blank & (lengths > 2)).any():  # a real sentence may be a line of underscores, but a short one
-            filters = filters.replace(is_blank, Column.constant(BLANKED, int(is_blank.sum())))
+    lengths = _lengths(batch)
+    if is_matched and (is_blank := blanked(batch)).any():
+        filters = filters.replace(is_blank, Column.constant(BLANKED, int(is_blank.sum())))
     own = groups or Column.constant(None, batch.sentence_count)
     firsts, parts = distinct_with_inverse([own.codes, filters.codes])
     sizes = (np.ones_like(lengths), lengths) if groups else (skipped_sentences + 1, skipped_words + lengths)
     sentences, words = (np.bincount(parts, size).astype(np.intp).tolist() for size in sizes)
     keys = own.take(firsts).tolist(), filters.take(firsts).tolist()
     return list(zip(*keys, map(Extent, sentences, words), strict=True)), parts
+
+
+def blanked(batch: Batch) -> Mask:
+    """Which sentences have `_` for every word."""
+    lengths = _lengths(batch)
+    underscores = np.bincount(batch.sentences[batch.column("FORM").among(frozenset(["_"]))], minlength=len(lengths))
+    is_blank: Mask = underscores == lengths
+    return is_blank & (is_blank & (lengths > 2)).any()  # a real sentence may be a line of underscores, but a short one
+
+
+def _lengths(batch: Batch) -> Ints:
+    return np.bincount(batch.sentences[batch.ids > 0], minlength=batch.sentence_count)
 
 
 def unit(per: str) -> str:

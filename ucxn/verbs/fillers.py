@@ -14,12 +14,13 @@ from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.skipping import Skipping
 from ucxn.corpus.sources import Source
-from ucxn.corpus.treebanks import language_name
-from ucxn.errors import UcxnError, did_you_mean
+from ucxn.corpus.treebanks import identify, language_name
+from ucxn.errors import UcxnError, did_you_mean, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.labels import is_selected, split_names, without_unit
 from ucxn.layer.present import Present
 from ucxn.verbs.census import Census
+from ucxn.verbs.extents import blanked
 from ucxn.verbs.hits import count_values
 from ucxn.verbs.tables import Cell, Table
 
@@ -51,6 +52,7 @@ class _Tally:
     lemmas: Counts = field(default_factory=Counter)
     relations: Counts = field(default_factory=Counter)  # by relation and side
     roles: Counter[str] = field(default_factory=Counter)
+    blanked: Counter[str] = field(default_factory=Counter)  # by treebank
 
     def update(self, other: "_Tally") -> None:
         for counter in fields(self):
@@ -77,9 +79,13 @@ def fillers(census: Census, role: str) -> Fillers:
             raise UcxnError("it was parsed with --only, so its lemmas are no fair sample of the text", source.name)
         filling = np.array([node for node, own in elements if without_unit(own) == role], np.intp)
         nodes = np.unique(present.anchors if role in ("anchor", ANCHOR) else filling)
-        lemma, *place = _features(batch, np.flatnonzero(batch.ids > 0))
-        slot, lemmas, relations = (Counter(count_values(c)) for c in (_features(batch, nodes), [lemma], place))
-        return _Tally(slot, lemmas, relations, Counter(without_unit(own) for _, own in elements))
+        is_blank = blanked(batch)
+        counts = (batch.ids > 0) & ~is_blank.take(batch.sentences)
+        lemma, *place = _features(batch, np.flatnonzero(counts))
+        in_slot = _features(batch, nodes[counts.take(nodes)])
+        slot, lemmas, relations = (Counter(count_values(columns)) for columns in (in_slot, [lemma], place))
+        roles = Counter(without_unit(own) for node, own in elements if counts[node])
+        return _Tally(slot, lemmas, relations, roles, Counter([identify(source).name] * bool(is_blank.any())))
 
     tallies: dict[Source, _Tally] = defaultdict(_Tally)
     languages: dict[str, _Tally] = defaultdict(_Tally)
@@ -95,6 +101,8 @@ def fillers(census: Census, role: str) -> Fillers:
     for source, names in census.layers().items():
         if names and source in tallies:
             pool(source)
+    if left_out := sorted({name for tally in languages.values() for name in tally.blanked}):
+        warn(f"words are blanked out in {', '.join(left_out)}. Those sentences are left out.")
     roles = {role for tally in languages.values() for role in tally.roles}
     found = {language: tally for language, tally in sorted(languages.items()) if tally.slot}
     if roles and not found:
