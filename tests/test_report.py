@@ -1,11 +1,13 @@
 import csv
 import io
+from functools import partial
 from pathlib import Path
 
 import pytest
 from samples import EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, sentence, with_misc, write
 
 import ucxn
+from ucxn.run import Runner
 
 
 @pytest.fixture(autouse=True)
@@ -86,6 +88,23 @@ def test_other_groupings():
         groups("meta.gnere")
     with pytest.raises(ucxn.UcxnError, match="Did you mean language"):
         groups("languages")
+
+
+@pytest.mark.parametrize("chunk_bytes", [100, 1 << 20])
+def test_a_documents_metadata_holds_for_all_its_sentences(chunk_bytes, monkeypatch):
+    monkeypatch.setattr("ucxn.api.Runner", partial(Runner, chunk_bytes=chunk_bytes))
+    documents = [
+        "# newdoc id = a\n# meta::genre = news\n# speaker = x\n" + FOG_LABELLED * 5,
+        "# newdoc id = b\n" + FOG_LABELLED * 3,
+    ]
+    write("en_a-ud-test.conllu", FOG_LABELLED + "".join(documents))
+
+    def counts(key):
+        return dict(ucxn.report("en_a-ud-test.conllu", by=key)[[key, "Existential"]].to_numpy())
+
+    assert counts("meta.meta::genre") == {"__undefined__": 4, "news": 5}
+    assert counts("meta.newdoc id") == {"__undefined__": 1, "a": 5, "b": 3}
+    assert counts("meta.speaker") == {"__undefined__": 8, "x": 1}
 
 
 def test_rates_have_exact_poisson_intervals():

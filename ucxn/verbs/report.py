@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ucxn.corpus.arrays import Ints, ranks_in_runs
+from ucxn.corpus.batch import Batch
+from ucxn.corpus.columns import Column, Value
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, language_family, language_name, split_of
 from ucxn.errors import UcxnError, did_you_mean, warn
@@ -24,6 +26,8 @@ from ucxn.verbs.hits import Hit, Page, lots_by_place
 from ucxn.verbs.intervals import poisson
 
 GROUPS = ("treebank", "language", "language-family", "file", "split", "meta.KEY")
+OF_DOCUMENTS = ("newdoc", "meta::")
+CONTINUED = "\n"  # no comment has this value: the document began in an earlier chunk
 
 
 class _Key(NamedTuple):
@@ -99,22 +103,38 @@ def _count(census: Census, by: str, examples: int) -> dict[_Key, _Part]:
     meta_key = by[5:] if by.startswith("meta.") else None
     groups = {source: UNDEFINED if meta_key else group_of(source, by, census) for source in census.sources}
 
-    def job(source: Source, graph: Graph, present: Present) -> dict[tuple[str | None, str | None], _Part]:
-        batch, sentences = graph.batch, np.arange(graph.batch.sentence_count)
-        keys, numbers = extents(batch, batch.meta(meta_key, sentences) if meta_key else None, bool(census.finder))
+    def job(source: Source, graph: Graph, present: Present) -> tuple[dict[tuple[Value, Value], _Part], list[Value]]:
+        batch = graph.batch
+        values = _metadata(batch, meta_key) if meta_key else None
+        keys, numbers = extents(batch, values, bool(census.finder))
         parts, names = [_Part(extent) for _, _, extent in keys], present.names.vocabulary.values
         cells = numbers.take(present.sentences) * len(names) + present.names.codes
         for cell, count in zip(*(array.tolist() for array in np.unique(cells, return_counts=True)), strict=True):
             parts[cell // len(names)].counts[str(names[cell % len(names)])] = count
         for cell, lot, hit in _examples(source, present, cells, examples) if examples else ():
             parts[cell // len(names)].examples.setdefault(str(hit.construction), []).append((lot, hit))
-        return {key[:2]: part for key, part in zip(keys, parts, strict=True)}
+        last = values.take(slice(-1, None)).tolist() if values else []
+        return {key[:2]: part for key, part in zip(keys, parts, strict=True)}, last
 
     total: dict[_Key, _Part] = defaultdict(_Part)
-    for source, _, parts in census.map(job):
+    carried: dict[Source, Value] = {}  # the value of the document that the last chunk ended in
+    for source, _, (parts, last) in census.map(job):
         for (value, chosen_by), part in (parts or ({} if meta_key else {(None, None): _Part()})).items():
-            total[_Key(value or groups[source], source, chosen_by, bool(meta_key))].update(part, examples)
+            group = (carried.get(source) if value == CONTINUED else value) or groups[source]
+            total[_Key(group, source, chosen_by, bool(meta_key))].update(part, examples)
+        carried.update((source, value) for value in last if value != CONTINUED)
     return total
+
+
+def _metadata(batch: Batch, key: str) -> Column:
+    """Each sentence's value. A document's comments stand at its first sentence, and hold until the next document."""
+    sentences = np.arange(batch.sentence_count)
+    values = batch.meta(key, sentences)
+    if not key.startswith(OF_DOCUMENTS):
+        return values
+    starts = values.defined() | batch.meta("newdoc id", sentences).defined()
+    firsts = np.maximum.accumulate(np.where(starts, sentences, -1))
+    return values.take(firsts).replace(firsts < 0, Column.constant(CONTINUED, int((firsts < 0).sum())))
 
 
 def _examples(source: Source, present: Present, cells: Ints, most: int) -> Iterable[tuple[int, int, Hit]]:
