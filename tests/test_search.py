@@ -144,3 +144,15 @@ def test_an_ascii_locale_changes_nothing(spawn, corpus):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     out, _ = spawn("search", 'pattern { W [lemma="crème"] }', corpus, env=ascii_only).communicate()
     assert "[crème W]" in out.decode()
+
+
+def test_names_of_published_layers(cli):
+    write("a.conllu", with_misc(FOG, w2="Cxn=rc-wh-nmod:poss_nsubj,rc-cleft.that"))
+    assert cli("search", "rc-wh-nmod:poss_nsubj,rc-cleft.that", "a.conllu", "--count").out == "2\n"
+    assert "not a file" in cli("search", "my-rules.grs", "a.conllu").err
+
+
+def test_a_copied_hit_no_longer_stands_for_skipped_sentences(cli):
+    chosen = "# ucxn_filter = Fog; words 1\n"
+    write("a.conllu", chosen + "# ucxn_skipped = 9 sentences, 97 words\n" + FOG)
+    assert cli("search", "pattern { A [] }", "a.conllu", "--format", "conllu").out == chosen + FOG

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from ucxn.corpus.chunks import STANDARD_COLUMNS, Chunk
 
+FILTER, SKIPPED = "ucxn_filter", "ucxn_skipped"
+OF_THE_FILE = ("global.columns", SKIPPED)  # comments that are false of a sentence that is taken out of its file
+
 
 class Sentence(NamedTuple):
     file: str
@@ -54,7 +57,9 @@ class Sentence(NamedTuple):
     def as_standard(self) -> str:
         """The sentence in plain ten-column CoNLL-U, with its blank line, fit to stand in any file."""
         lines = (line.lstrip("\ufeff").rstrip() for line in self.block.split("\n"))
-        comments = [line for line in lines if line.startswith("#") and not _key("global.columns").match(line)]
+        comments = [
+            line for line in lines if line.startswith("#") and not any(_key(key).match(line) for key in OF_THE_FILE)
+        ]
         rows = ["\t".join(row[column] for column in STANDARD_COLUMNS) for row in self.rows()]
         return "\n".join([*comments, *rows]) + "\n\n"
 

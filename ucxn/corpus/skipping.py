@@ -11,8 +11,8 @@ import numpy as np
 from ucxn.corpus.arrays import Ints
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column, Value
+from ucxn.corpus.sentences import FILTER, SKIPPED
 
-FILTER, SKIPPED = "ucxn_filter", "ucxn_skipped"
 SKIPPED_VALUE = re.compile(r"([0-9]{1,15}) sentences?, ([0-9]{1,15}) words?")
 
 

@@ -14,7 +14,9 @@ from ucxn.verbs.lookup import ConstructSearch
 from ucxn.verbs.search import RequestSearch
 
 TYPED = "<request>"  # the name of a request that is not in a file
-NAMES = re.compile(r"\w[\w-]*(, *\w[\w-]*)*")
+NAME = r"\w+(-[\w.:]*)*+"  # subtypes in published layers have : and . too
+NAMES = re.compile(rf"{NAME}(, *{NAME})*")
+FILE_ENDINGS = (".grs", ".req", ".txt", ".conllu", ".gz")
 RULE_FILE_START = re.compile(r"(\s|%.*\n)*+(rule|package|strat|include|import)\b")
 
 
@@ -23,7 +25,7 @@ def read_request(request: StrPath) -> Document:
     text = os.fspath(request)
     if not isinstance(request, str) or (os.path.exists(text) and not os.path.isdir(text)):  # noqa: PTH110, PTH112
         return Document.read(Path(text))
-    if not re.search(r"[{\[<>=]", text) and not NAMES.fullmatch(text):
+    if not re.search(r"[{\[<>=]", text) and (not NAMES.fullmatch(text) or text.endswith(FILE_ENDINGS)):
         raise UcxnError(f"{text!r} is not a file, a construction's name, or a request such as 'pattern {{ V -> O }}'")
     return Document(TYPED, readable(text))
 
