@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ucxn.corpus.chunks import Chunk
 from ucxn.corpus.sources import COMPRESSED_END, Kind, decoded
@@ -75,7 +75,7 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(UNPRINTABLE.sub(" ", text).split()))
 
 
-def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[str, str]]:
+def json_object(line: str, file: str, number: int) -> dict[str, Any]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -85,6 +85,11 @@ def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[st
         raise UcxnError(cause, file, number) from None
     if not isinstance(record, dict):
         raise UcxnError("this line is not an object. JSONL has one a line, with no list around them.", file, number)
+    return record
+
+
+def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[str, str]]:
+    record = json_object(line, file, number)
     if field not in record:
         advice = did_you_mean(field, record) or " Name the field of the text with --field."
         raise UcxnError(f"this line has no {field!r}.{advice}", file, number)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ucxn.corpus.sources import read_text, reading
+from ucxn.corpus.texts import json_object
 from ucxn.errors import UcxnError
 
 if TYPE_CHECKING:
@@ -24,14 +25,12 @@ def read_tables(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[
     suffix = path.suffix.lower()
     if suffix in WORKBOOKS:
         return _worksheets(path)
-    if suffix not in (".jsonl", ".parquet"):
-        return [_delimited(path, is_header)]
-    import pandas as pd
+    if suffix == ".parquet":
+        import pandas as pd
 
-    with reading(str(path)):
-        if suffix == ".parquet":
+        with reading(str(path)):
             return [frame_rows(pd.read_parquet(path))]
-        return [frame_rows(pd.read_json(io.StringIO(read_text(path)), lines=True, dtype=False))]
+    return [_records(path) if suffix == ".jsonl" else _delimited(path, is_header)]
 
 
 def frame_rows(frame: "DataFrame") -> Rows:
@@ -63,6 +62,16 @@ def _worksheets(path: Path, most_rows: int | None = None) -> list[Rows]:
             path, sheet_name=None, header=None, nrows=most_rows, dtype=str, keep_default_na=False, engine="calamine"
         )
     return [list(enumerate(sheet.fillna("").to_numpy().tolist(), 1)) for sheet in sheets.values()]
+
+
+def _records(path: Path) -> Rows:
+    lines = enumerate(read_text(path).split("\n"), 1)
+    records = {number: json_object(line, str(path), number) for number, line in lines if line.strip()}
+    keys = list(dict.fromkeys(key for record in records.values() for key in record))
+    cells = (
+        (n, ["" if record.get(key) is None else str(record[key]) for key in keys]) for n, record in records.items()
+    )
+    return [(1, keys), *cells]
 
 
 def _delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Rows:
