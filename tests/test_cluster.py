@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import signal
 import socket
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ import ucxn
 from ucxn import cluster as our_cluster
 
 distributed = pytest.importorskip("distributed")
+psutil = pytest.importorskip("psutil")  # it comes with Dask
 DEMO_TEXT = next(DEMO.rglob("*.conllu")).read_text("utf-8")
 
 
@@ -93,12 +93,12 @@ def test_a_worker_that_is_killed_in_mid_write_loses_and_doubles_nothing(cluster,
     for number in range(6):
         write(f"big/{number}.conllu", DEMO_TEXT * 400)
     with distributed.Client(cluster) as client:
-        workers = client.run(os.getpid)
+        workers = list(map(psutil.Process, client.run(os.getpid).values()))
     process = spawn("annotate", "big", "-o", "there", "--lang", "en", "--scheduler", cluster.scheduler_address)
-    while len(list(Path("there").glob(".*.part"))) < len(workers):
+    while not (writers := [w for w in workers if any(file.path.endswith(".part") for file in w.open_files())]):
         assert process.poll() is None, "the run ended before a worker could be killed"
         time.sleep(0.005)
-    os.kill(next(iter(workers.values())), signal.SIGKILL)
+    writers[0].kill()
     _, notes = process.communicate()
     assert (process.returncode, notes.decode()) == (0, cli("annotate", "big", "-o", "here", "--lang", "en").err)
     assert files("there") == files("here")
