@@ -53,11 +53,19 @@ def test_lines_are_not_split(models):
 
 
 def test_jsonl_is_filtered_and_keeps_its_fields(published):
-    records = [{"body": "Owls hunt.\nThere is fog.", "url": "x y", "text": "other"}, {"body": "Owls hunt."}]
+    records = [
+        {"body": "Owls hunt.\nThere is fog.", "url": "x y", "text": "other", "meta": {"set": "web"}},
+        {"body": "Owls hunt."},
+    ]
     write("a.jsonl.gz", gzip.compress("\n".join(map(json.dumps, records)).encode()))
     rules = write("p.grs", EXISTENTIAL.replace("-> T", "-> T; T [lemma=there]"))
     text = ucxn.parse("a.jsonl.gz", lang="en", model=published, field="body", only="Existential", patterns=rules)
-    assert [comments(key, text) for key in ("text", "url", "doc_text")] == [["There is fog."], ["x y"], ["other"]]
+    assert [comments(key, text) for key in ("text", "url", "doc_text", "meta_set")] == [
+        ["There is fog."],
+        ["x y"],
+        ["other"],
+        ["web"],
+    ]
     assert comments("ucxn_skipped", text) == ["2 sentences, 6 words"]
 
 

@@ -95,9 +95,10 @@ def _record(line: str, field: str, file: str, number: int) -> tuple[str, dict[st
         raise UcxnError(f"this line has no {field!r}.{advice}", file, number)
     if not isinstance(record[field], str | None):
         raise UcxnError(f"the value of {field!r} is not a string", file, number)
+    inner = {f"{key}_{k}": v for key, value in record.items() if isinstance(value, dict) for k, v in value.items()}
     simple = {
         key: _clean(str(value))
-        for key, value in record.items()
+        for key, value in (inner | record).items()
         if key != field and isinstance(value, str | int | float)
     }
     kept = {re.sub(r"\W", "_", key): value for key, value in simple.items() if key and 0 < len(value) <= LONGEST_VALUE}
