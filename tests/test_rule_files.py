@@ -203,6 +203,8 @@ def test_languages_share_a_rule_and_differ_in_their_rows():
     assert found == {"en": ["owls"], "de": ["cake"], "fi": ["owls", "cake"]}
     with pytest.raises(ucxn.UcxnError, match="--lang"):
         ucxn.search("Test", corpus, patterns="mine/en/test.grs")
+    assert ucxn.count("mine/en/test.grs", write("mine/en/test.conllu", OWLS)) == 1  # its examples are English
+    assert ucxn.constructions("mine/en").language.isna().all()  # named alone, it serves every language
 
 
 def test_import_wraps_a_file_in_a_package():

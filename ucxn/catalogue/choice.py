@@ -95,6 +95,9 @@ class Catalogue:
             return [(file, self.language) for file in self._files(self.language)]
         return [(file, _folder_language(file)) for file in self._candidates if self._is_wanted(file)]
 
+    def serves_all(self, file: Path) -> bool:
+        return self._candidates[file] is None
+
     def rules_in_use(self) -> list[Rule]:
         """Those of every language that has been asked for."""
         return [rule for rules in self._sets.values() for rule in rules.rules]

@@ -49,7 +49,9 @@ def test(paths: tuple[str, ...], patterns: tuple[str, ...], **matching: Any) -> 
     shared.show([f"{counted(len(results) - failed, 'file')} ok" + f", {failed} not" * bool(failed)])
     if first := next((result for result in results if result.failures), None):
         sentence = first.failures[0].sentence
-        shared.note("To see why: " + shlex.join(["ucxn", "explain", first.file, f"{sentence.file}:{sentence.line}"]))
+        options = ["--lang", matching["lang"]] * bool(matching["lang"]) + ["--enhanced"] * matching["enhanced"]
+        command = ["ucxn", "explain", first.file, f"{sentence.file}:{sentence.line}", *options]
+        shared.note("To see why: " + shlex.join(command))
     return int(bool(failed))
 
 

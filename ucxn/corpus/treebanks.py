@@ -83,5 +83,7 @@ def identify(source: Source, language: str | None = None) -> Treebank:
         return Treebank(folder[0] if folder and is_own_folder else made_up, language or file["language"])
     if folder:
         return Treebank(folder[0], language or folder_language)
+    if source.path and is_language_code(path.parent.name) and source.path.with_suffix(".grs").exists():
+        language = language or path.parent.name  # the examples of a pattern file
     # Outside UD, the files of one folder count as one treebank.
     return Treebank(readable(path.parent.name if source.container else CONLLU_SUFFIX.sub("", path.name)), language)

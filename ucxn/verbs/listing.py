@@ -20,7 +20,7 @@ OWN, NONE = "own", "none"
 
 class Entry(NamedTuple):
     construction: str
-    language: str | None  # None for a file that is in no language's folder
+    language: str | None  # None for a file that serves every language
     roles: list[str]
     description: str
     example: str
@@ -32,7 +32,7 @@ def entries(catalogue: Catalogue) -> list[Entry]:
     for file, language in catalogue.files():
         rules = [rule for rule in catalogue.for_language(language).rules if rule.loaded_from == file]
         loaded += rules
-        examples = _first_examples(file)
+        examples, served = _first_examples(file), catalogue.language if catalogue.serves_all(file) else language
         # A comment `% Name: text` describes a name and its subtypes.
         texts = dict.fromkeys([*(rule.place.document.text for rule in rules), Document.read(file).text])
         definitions = {name: text.strip() for text in texts for name, text in DEFINITION.findall(text)}
@@ -42,7 +42,7 @@ def entries(catalogue: Catalogue) -> list[Entry]:
             described = max((prefix for prefix in definitions if is_selected(name, [prefix])), key=len, default="")
             description = definitions.get(described) or _first_comment(own[0])
             listed.append(
-                Entry(name, language, roles, description, examples.get(name) or _own_comment(own[0]), str(file))
+                Entry(name, served, roles, description, examples.get(name) or _own_comment(own[0]), str(file))
             )
     catalogue.check_only(loaded)
     return sorted(
