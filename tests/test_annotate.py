@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from samples import DEMO, EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, with_misc, write
+from samples import DEMO, EXISTENTIAL, FOG, FOG_LABELLED, OWLS, rule, sentence, with_misc, write
 
 import ucxn
 from ucxn.corpus.sources import open_sources
@@ -256,3 +256,8 @@ def test_an_error_of_matching_names_the_right_small_file(cli):
     outcome = cli("annotate", "in", "-o", "out", "-p", write("p.grs", rule("_anchor_ []; _anchor_.weight > 1")))
     assert "b.conllu:9: weight=heavy" in outcome.err
     assert Path("out/a.conllu").read_text() == FOG
+
+
+def test_replace_says_what_it_removes_from_blanked_text(annotate):
+    blanked = with_misc(sentence("_/_/PRON/2/expl _/_/VERB/0/root _/_/NOUN/2/nsubj"), w2="Cxn=Existential")
+    assert "1 of those were in sentences with blanked words" in annotate(write("a.conllu", blanked), "--replace").err

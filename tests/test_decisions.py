@@ -318,3 +318,41 @@ def test_a_renamed_sheet_does_not_pass_for_a_second_reviewer():
         ucxn.collect("sheet (1).csv", "d.tsv")
     ucxn.collect("sheet (1).csv", "d.tsv", reviewer="sheet")
     assert annotated(FOG) == FOG
+
+
+@pytest.mark.parametrize(("verdict", "expected"), [("no", FOG), ("yes", FOG_LABELLED.replace("-There", "-New"))])
+def test_a_verdict_on_a_renamed_hit_takes_the_place_of_the_old_one(verdict, expected):
+    reviewed(FOG, ["yes"], "old.csv")
+    write("p.grs", EXISTENTIAL.replace("-There", "-New"))
+    reviewed(FOG, [verdict], "new.csv")
+    assert annotated(FOG, ["old.csv", "new.csv"]) == expected
+    assert annotated(FOG_LABELLED, ["old.csv", "new.csv"], replace=True) == expected
+
+
+def test_a_rejected_label_without_elements_does_not_make_room_for_a_hit():
+    assert annotated(with_misc(FOG, w2="Cxn=Existential-Old"), typed("Existential-Old||no|")) == FOG
+
+
+def test_a_label_that_looks_like_a_rejected_hit_stays_and_is_pointed_out(cli):
+    published = FOG_LABELLED.replace("-There", "-Old")
+    reviewed(published, ["no"])
+    outcome = cli("annotate", "a.conllu", "-p", "p.grs", "--decisions", "sheet.csv")
+    assert (outcome.out, "1 of them look like rejected hits" in outcome.err) == (published, True)
+
+
+def test_accepted_units_outlast_replace():
+    published = FOG_LABELLED.replace(".Pivot", ".Pivot@f")
+    for text in (FOG, published):
+        assert annotated(text, typed("Existential-There|Pivot@f=3|yes|"), replace=True) == published
+
+
+def test_sheets_of_one_name_in_two_folders_are_by_two_reviewers():
+    Path("north").mkdir(), Path("south").mkdir()
+    sheets = ["north/s.csv", "south/s.csv.gz"]
+    sample = ucxn.export(write("a.conllu", FOG), sample=1, annotate=True, patterns="p.grs")
+    sample.assign(verdict="yes").to_csv(sheets[0]), sample.assign(verdict="no").to_csv(sheets[1])
+    assert ucxn.collect(sheets, "d.tsv").added == 2
+    assert [decision.reviewer for decision in read_sheet(Path("d.tsv"))] == ["north/s", "south/s"]
+    ucxn.collect(sample.assign(verdict="yes"), "e.tsv")
+    with pytest.raises(ucxn.UcxnError, match="give --reviewer"):
+        ucxn.collect(sample.assign(verdict="no"), "e.tsv")

@@ -64,6 +64,10 @@ def compressed(stream: IO[bytes], name: PurePath, mode: Literal["rb", "wb"]) -> 
     return xopen(stream, mode, format=compression, threads=0)
 
 
+def without_compression(name: PurePath) -> PurePath:
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
+
+
 def readable(name: str) -> str:
     """Under an ASCII locale, Python hands over UTF-8 names and arguments as escaped bytes."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
@@ -105,7 +109,9 @@ def _sources_of(name: str, kind: Kind, archives: ExitStack) -> Iterator[Source]:
     elif "\n" in name and "\t" in name:
         raise UcxnError("an input is the path of a file or folder, not CoNLL-U text")
     elif not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        raise UcxnError("no such file or folder", name or '""')
+        if not (members := _inside_archive(path, kind, archives)):
+            raise UcxnError("no such file or folder", name or '""')
+        yield from members
     elif path.suffix.lower() == ".grs":
         raise UcxnError("this is a pattern file, where CoNLL-U is expected. Give it with -p.", name)
     elif path.is_dir():
@@ -114,6 +120,14 @@ def _sources_of(name: str, kind: Kind, archives: ExitStack) -> Iterator[Source]:
         yield from _members(path, kind, archives)
     else:
         yield _file(path, PurePath(path.name), None)
+
+
+def _inside_archive(path: Path, kind: Kind, archives: ExitStack) -> list[Source]:
+    """For ARCHIVE/MEMBER, as hits are named, or ARCHIVE/FOLDER."""
+    around = (parent for parent in path.parents if ARCHIVE_SUFFIX.search(parent.name) and os.path.isfile(parent))  # noqa: PTH113
+    if (archive := next(around, None)) is None:
+        return []
+    return [member for member in _members(archive, kind, archives) if (archive / member.relative).is_relative_to(path)]
 
 
 def _file(path: Path, relative: PurePath, folder: Path | None) -> Source:
@@ -162,11 +176,8 @@ def _members(path: Path, kind: Kind, archives: ExitStack) -> Iterator[Source]:
 
 def read_text(path: Path, most_bytes: int = limits.TABLE_BYTES) -> str:
     """A small file that someone wrote, with LF for its line ends."""
-    try:
-        with path.open("rb") as file:
-            data = b"".join(islice(iter(partial(file.read, 1 << 20), b""), (most_bytes >> 20) + 1))
-    except OSError as error:
-        raise UcxnError(f"cannot be read: {error.strerror}", str(path)) from None
+    with reading(str(path)), path.open("rb") as stored, compressed(stored, path, "rb") as file:
+        data = b"".join(islice(iter(partial(file.read, 1 << 20), b""), (most_bytes >> 20) + 1))
     if len(data) > most_bytes:
         raise UcxnError(f"it is larger than {most_bytes >> 20} MB, which is the limit for such a file", str(path))
     return re.sub(r"\r\n?", "\n", decoded(data, str(path)))

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -81,12 +81,14 @@ class Rulings(NamedTuple):
     placed: frozenset[int] = frozenset()  # their numbers
     changed: frozenset[int] = frozenset()  # of those whose sentence is there, with other words
 
-    def accepted(self) -> list[Construct]:
-        """With the units that the reviewer gave."""
+    def accepted(self, matches: Collection[Construct]) -> list[Construct]:
+        """With the units that the reviewer gave. A hit that the rules have reworded yields to a verdict on that."""
+        judged = {gist(c) for c, decisions in self.decisions.items() if c in matches and outcome(decisions)}
         return [
             construct._replace(elements=_with_units(construct.elements, decisions[-1].elements))
             for construct, decisions in self.decisions.items()
             if outcome(decisions) == ACCEPT
+            and (construct in matches or gist(construct) not in judged or not self._was_a_hit(construct))
         ]
 
     def on(self, construct: Construct) -> list[Decision]:
@@ -103,19 +105,31 @@ class Rulings(NamedTuple):
             return verdict == ACCEPT
         verdicts = ((other, outcome(self.decisions[other])) for other in lost if _is_reworded(match, other))
         # Fewer or other words may be just the correction that a rejection asked for.
-        return not any(own == ACCEPT or (own and _words(match) == _words(other)) for other, own in verdicts)
+        return not any(
+            own == ACCEPT or (own and (gist(match) == gist(other) or not other.elements)) for other, own in verdicts
+        )
 
-    def is_among(self, accepted: Construct, labels: Sequence[Construct]) -> bool:
-        """Whether the file has this hit in its own wording. That says nothing of one that a reviewer wrote in."""
-        is_hit = any(decision.rule or decision.sample for decision in self.on(accepted))
-        unjudged = (label for label in labels if not outcome(self.on(label)))
-        is_absent = accepted.without_units() not in labels
-        return is_hit and is_absent and any(_is_reworded(label, accepted) for label in unjudged)
+    def is_among(self, accepted: Construct, labels: Iterable[Construct]) -> bool:
+        """Whether one of the file's labels is this hit in other words."""
+        return self._was_a_hit(accepted) and any(_is_reworded(label, accepted) for label in labels)
+
+    def doubts(self, label: Construct, judged: Iterable[Construct]) -> bool:
+        """Whether one of those `judged` on its anchor is this label in other words, and was rejected."""
+        return not self.on(label) and any(self.rejects(other) and _is_reworded(label, other) for other in judged)
+
+    def _was_a_hit(self, construct: Construct) -> bool:
+        """And not written in by a reviewer, who then meant just that wording."""
+        return any(decision.rule or decision.sample for decision in self.on(construct))
 
 
 def _with_units(nodes: Elements, written: Elements) -> Elements:
     roles = {(word, without_unit(role)): role for word, role in written}
     return tuple((node, roles[key]) for (node, _), key in zip(nodes, sorted(roles), strict=True))
+
+
+def gist(construct: Construct) -> tuple[int, str, tuple[int, ...]]:
+    """What stays the same when a rule gets another subtype or other names for its roles."""
+    return construct.anchor, family_of(construct.name), tuple(sorted(_words(construct)))
 
 
 def _words(construct: Construct) -> set[int]:
@@ -141,7 +155,9 @@ class Decisions:
         self._id_hashes = {decision.hash.partition("-")[2] for decision in decisions if decision.hash}
 
     def signature(self) -> str:
-        return _digest(repr([(d.subject, d.reviewer, d.verdict) for d in self.all if d.verdict]), 10)
+        """Reviewers are numbered, since one who is named after a sheet changes name with the working folder."""
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(d.reviewer for d in self.all))}
+        return _digest(repr([(d.subject, numbers[d.reviewer], d.verdict) for d in self.all if d.verdict]), 10)
 
     def locate(self, batch: Batch, treebank: str) -> Rulings:
         sentences = np.arange(batch.sentence_count)

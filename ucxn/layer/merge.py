@@ -29,6 +29,8 @@ class Tally:
     removed: Counter[str] = field(default_factory=Counter)
     not_found: Counter[str] = field(default_factory=Counter)  # kept, but no match of the family has that anchor
     found_otherwise: Counter[str] = field(default_factory=Counter)  # kept, but matched with another name or elements
+    doubted: int = 0  # kept, though a reviewer rejected it in another wording
+    blanked: int = 0  # removed from sentences whose words the patterns cannot see
 
     def update(self, other: "Tally") -> None:
         for counted in fields(Tally):
@@ -89,6 +91,9 @@ class Merge:
         taken = {(anchor, family_of(name)) for _, anchor, name, _ in written if not is_redone(anchor, name)}
         taken |= {(c.anchor, family_of(c.name)) for c in self._staying() if (c.anchor, c.name) in overruled}
         wanted = {c for c in allowed if self._gives_way(c.name) or (c.anchor, family_of(c.name)) not in taken}
+        if restored:  # the units that a reviewer accepted say more than a match without them
+            with_units = {c.without_units() for c in restored if c != c.without_units()}
+            wanted = {c for c in wanted if c.without_units() not in with_units or c in restored}
         present = {c.without_units() for c in wanted} if restored else set()
         restored = [c for c in restored if c.without_units() not in present]
         settled = self._unchanged_groups([*wanted, *restored]) if self._replace or overruled else set()
@@ -102,6 +107,7 @@ class Merge:
         self.new = found.take(is_new).plus(restored) if restored else found.take(is_new)
 
         exact, families = set(matches), {(anchor, family_of(name)) for anchor, name, _ in matches}
+        judged = _by_anchor(self._rulings.decisions)
         for construct in layer.numbered.values():
             anchor, name, _ = construct
             if is_redone(anchor, name) and (anchor, name) not in settled:
@@ -109,6 +115,7 @@ class Merge:
                 continue
             self.kept.append(construct)
             self.tally.kept[name] += 1
+            self.tally.doubted += anchor in judged and self._rulings.doubts(construct, judged[anchor])
             if self._is_loaded(name) and construct not in exact and (anchor, name) not in overruled:
                 is_found = (anchor, family_of(name)) in families
                 (self.tally.found_otherwise if is_found else self.tally.not_found)[name] += 1
@@ -126,8 +133,9 @@ class Merge:
         staying, matched = self._staying(), {c.without_units() for c in matches}
         lost = _by_anchor(c for c in rulings.decisions if c not in matched)  # no longer what the rules give
         allowed = [match for match in matches if rulings.allows(match, lost[match.anchor])]
-        own = _by_anchor(c.without_units() for c in staying)
-        accepted = [c for c in rulings.accepted() if not rulings.is_among(c, own[c.anchor])]
+        accepted, labels = rulings.accepted(matched), {c.without_units() for c in staying}
+        others = _by_anchor(labels.difference(c.without_units() for c in accepted))
+        accepted = [c for c in accepted if c.without_units() in labels or not rulings.is_among(c, others[c.anchor])]
         rejected = (c for c in self.layer.numbered.values() if rulings.rejects(c))
         overruled = {(c.anchor, c.name) for c in (*accepted, *rejected)}
         staying = [c for c in staying if (c.anchor, c.name) in overruled]

@@ -5,12 +5,13 @@ import io
 import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
 from ucxn.corpus.output import replacing
-from ucxn.corpus.sources import StrPath, read_text, readable
+from ucxn.corpus.sources import StrPath, read_text, readable, without_compression
 from ucxn.errors import UcxnError, warn
 from ucxn.layer.constructs import Elements
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision, Decisions
@@ -68,16 +69,25 @@ def given_decisions(given: Sheets, only: str | Iterable[str]) -> Decisions | Non
 
 def read_sheets(given: Sheets, reviewer: str | None = None) -> list[list[Decision]]:
     return [
-        read_sheet(sheet, reviewer)
-        if isinstance(sheet, Path)
-        else _read([frame_rows(sheet)], Path(f"DataFrame {number}"), reviewer)
-        for number, sheet in enumerate(as_sheets(given), 1)
+        (read_sheet(sheet, reviewer) if isinstance(sheet, Path) else _read_frame(sheet, reviewer))
+        for sheet in as_sheets(given)
     ]
 
 
 def read_sheet(path: Path, reviewer: str | None = None) -> list[Decision]:
-    """Every row, judged or not. A row without a reviewer is by the file's name, so that two sheets are two people."""
+    """Every row, judged or not."""
     return _read(read_tables(path, _is_header), path, reviewer)
+
+
+def default_reviewer(sheet: Path) -> str:
+    """For rows that name nobody, so that two sheets are two people, even with one name in two folders."""
+    folder, name = sheet.absolute().parent, Path(without_compression(sheet).stem)
+    return readable((name if folder == Path.cwd() else folder.name / name).as_posix())
+
+
+def _read_frame(frame: "DataFrame", reviewer: str | None) -> list[Decision]:
+    rows = frame_rows(frame)
+    return _read([rows], Path(f"DataFrame {zlib.crc32(ascii(rows).encode()):08x}"), reviewer)
 
 
 def _read(tables: list[Rows], path: Path, reviewer: str | None) -> list[Decision]:
@@ -88,7 +98,8 @@ def _read(tables: list[Rows], path: Path, reviewer: str | None) -> list[Decision
     if not with_header:
         raise UcxnError(f"no row names the columns {', '.join(REQUIRED)}. Keep the header of the sample.", str(path), 1)
     decisions = (decision for rows in with_header for decision in _decisions(rows, path))
-    return [decision._replace(reviewer=decision.reviewer or reviewer or readable(path.stem)) for decision in decisions]
+    default = reviewer or default_reviewer(path)
+    return [decision._replace(reviewer=decision.reviewer or default) for decision in decisions]
 
 
 def stored_decisions(path: Path) -> list[Decision]:

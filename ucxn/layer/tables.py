@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ucxn.corpus.sources import read_text, reading
+from ucxn.corpus.sources import compressed, read_text, reading, without_compression
 from ucxn.corpus.texts import json_object
 from ucxn.errors import UcxnError
 
@@ -22,7 +22,7 @@ Rows = list[tuple[int, list[str]]]  # each with its line
 
 def read_tables(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[Rows]:
     """A workbook may have several."""
-    suffix = path.suffix.lower()
+    suffix = without_compression(path).suffix.lower()
     if suffix in WORKBOOKS:
         return _worksheets(path)
     if suffix == ".parquet":
@@ -43,13 +43,13 @@ def first_rows(path: Path) -> list[list[str]]:
     """Enough to find a header, quickly even in a large file. Of text, in any encoding, just the ASCII."""
     if path.suffix.lower() in WORKBOOKS:
         return [row for rows in _worksheets(path, FIRST_ROWS) for _, row in rows]
-    with reading(str(path)), path.open("rb") as file:
+    with reading(str(path)), path.open("rb") as stored, compressed(stored, path, "rb") as file:
         if path.suffix.lower() == ".parquet":
             import pyarrow.parquet as pq
 
             return [pq.read_schema(file).names]
         lines = file.read(FIRST_BYTES).replace(b"\0", b"").decode("latin-1").splitlines()
-    if path.suffix.lower() == ".jsonl":
+    if without_compression(path).suffix.lower() == ".jsonl":
         return [re.findall(r'"(\w+)" *:', line) for line in lines]
     return [re.split("[\t,;]", re.sub(r'[^\t -~]|"', "", line)) for line in lines]
 

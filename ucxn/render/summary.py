@@ -20,11 +20,18 @@ def summary_lines(summary: Summary, is_check: bool) -> Iterator[str]:
     yield from (f"  {family:{width}} {families[family]:>9,}" for family in sorted(families))
     if summary.removed:
         yield f"{removed} {counted(summary.removed.total(), 'construct')} that are redone or rejected"
+    if summary.blanked:
+        yield f"  {summary.blanked:,} of those were in sentences with blanked words, where the patterns miss much."
     yield f"Kept {counted(summary.kept.total(), 'existing construct')}"
     if summary.not_found or summary.found_otherwise:
         yield (
             f"  Of those in the loaded families, the patterns did not find {summary.not_found.total():,}, and found "
             f"{summary.found_otherwise.total():,} with another name or other elements. --replace would redo them."
+        )
+    if summary.doubted:
+        yield (
+            f"  {summary.doubted:,} of them look like rejected hits, but have another name or other elements. "
+            "To take them out, reject them too, or use --replace."
         )
     if summary.without_patterns:
         yield f"No patterns apply to: {', '.join(summary.without_patterns)}"

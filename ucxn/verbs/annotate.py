@@ -14,6 +14,7 @@ from ucxn.corpus.sources import Source, StrPath
 from ucxn.errors import UcxnError
 from ucxn.grew.graph import Graph
 from ucxn.layer.merge import Tally
+from ucxn.verbs.extents import blanked
 from ucxn.verbs.finding import Finder
 from ucxn.verbs.rewriting import Outcome, Output, Rewriting
 from ucxn.verbs.watching import Seen
@@ -36,6 +37,9 @@ def annotate(
     @watch.around
     def merged(source: Source, graph: Graph) -> tuple[Tally, Patch]:
         merge = finder.merge(source, graph, replace)
+        if replace and merge.tally.removed:
+            is_blank, kept = blanked(graph.batch).take(graph.batch.sentences), set(merge.kept)
+            merge.tally.blanked = sum(bool(is_blank[c.anchor]) and c not in kept for c in merge.layer.numbered.values())
         return merge.tally, merge.patch()
 
     def with_patch_last(result: tuple[tuple[Tally, Patch], Seen]) -> tuple[tuple[Tally, Seen], Patch]:

@@ -4,10 +4,10 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from ucxn.corpus.sources import StrPath, readable
+from ucxn.corpus.sources import StrPath
 from ucxn.errors import UcxnError
 from ucxn.layer.decisions import Decision
-from ucxn.layer.sheets import Sheets, add_decisions, read_sheets, stored_decisions
+from ucxn.layer.sheets import Sheets, add_decisions, default_reviewer, read_sheets, stored_decisions
 
 
 class Collected(NamedTuple):
@@ -20,7 +20,7 @@ def _check_names(rows: list[Decision], before: list[Decision]) -> None:
     """A sheet that was saved again under another name would pass for a second reviewer."""
     earlier = {decision.subject: decision.reviewer for decision in before if decision.verdict}
     known = {decision.reviewer for decision in before}
-    unnamed = (row for row in rows if row.verdict and row.reviewer == readable(Path(row.file).stem))
+    unnamed = (row for row in rows if row.verdict and row.reviewer == default_reviewer(Path(row.file)))
     pairs = {
         (row.file, earlier[row.subject]) for row in unnamed if row.subject in earlier and row.reviewer not in known
     }

@@ -1,5 +1,6 @@
 """How much text there is: what rates are divided by."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,13 @@ from ucxn.corpus.arrays import Ints, Mask, distinct_with_inverse
 from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.skipping import Skipping
-from ucxn.errors import UcxnError
+from ucxn.corpus.sources import Source
+from ucxn.corpus.treebanks import identify
+from ucxn.errors import UcxnError, warn
 
 PER = {"words": 10_000, "sentences": 1_000}
 BLANKED = "_"  # in place of a filter, for text that a licence keeps out of a treebank
+LEAST_BLANKED = 0.05  # of a chunk's words
 
 
 class Extent(NamedTuple):
@@ -52,7 +56,13 @@ def blanked(batch: Batch) -> Mask:
     lengths = _lengths(batch)
     underscores = np.bincount(batch.sentences[batch.column("FORM").among(frozenset(["_"]))], minlength=len(lengths))
     is_blank: Mask = underscores == lengths
-    return is_blank & (is_blank & (lengths > 2)).any()  # a real sentence may be a line of underscores, but a short one
+    # Real text has a line of underscores here and there.
+    return is_blank & bool(lengths[is_blank & (lengths > 2)].sum() > LEAST_BLANKED * batch.word_count)
+
+
+def warn_of_blanked(sources: Iterable[Source], consequence: str) -> None:
+    if names := sorted({identify(source).name for source in sources}):
+        warn(f"words are blanked out in {', '.join(names)}. {consequence}")
 
 
 def _lengths(batch: Batch) -> Ints:
