@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from samples import EXISTENTIAL, OWLS, fogs, sentence, write
+from samples import EXISTENTIAL, FOG, OWLS, fogs, sentence, write
 
 import ucxn
 from ucxn.verbs.estimate import corrected
@@ -136,12 +136,27 @@ def test_a_sample_may_hold_labels_that_no_pattern_defines():
     ]
 
 
-def test_blanked_text_gives_no_rate_and_says_so():
+def test_blanked_text_is_left_out():
     write("a.conllu", fogs(4) + sentence("_/_/PRON/2/expl _/_/VERB/0/root _/_/NOUN/2/nsubj"))
     review("s.csv", ["yes"] * 4)
-    with pytest.warns(ucxn.UcxnWarning, match="Existential: no rate, because .* blanked out"):
-        row = estimate("s.csv").precision.iloc[0]
-    assert (row["count"], pd.isna(row.rate)) == (4, True)
+    with pytest.warns(ucxn.UcxnWarning, match="blanked out in a. Those sentences are left out"):
+        assert estimate("s.csv").precision.loc[0, ["count", "rate"]].tolist() == [4, 1000]
+
+
+def test_a_line_of_underscores_is_no_blanked_text():
+    write("a.conllu", fogs(39) + sentence("_/_/X/0/root _/_/X/1/dep _/_/X/1/dep"))
+    review("s.csv", ["yes"] * 4)
+    assert estimate("s.csv").precision.rate[0] == 975
+
+
+def test_the_rate_of_a_name_or_rule_is_of_the_languages_that_have_it():
+    (
+        write("mine/en/a.grs", EXISTENTIAL),
+        write("mine/fi/a.grs", EXISTENTIAL.replace("-There", "-Fi").replace("there_be", "fi")),
+    )
+    inputs = [write("en_a-ud-test.conllu", fogs(4)), write("fi_a-ud-test.conllu", FOG + OWLS * 3)]
+    review("s.csv", ["yes"] * 5, inputs, patterns="mine")
+    assert ucxn.estimate(inputs, "s.csv", patterns="mine").precision.rate.tolist() == [625, 250, 1000, 250, 1000]
 
 
 def test_a_sample_is_not_stretched_over_a_small_treebank_that_it_left_out():

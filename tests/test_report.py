@@ -186,3 +186,17 @@ def test_the_published_layer_of_chinese_hk(real_data):
         "Resultative": 49,
     }
     assert table.iloc[0, 1:].to_dict() == counts
+
+
+@pytest.mark.parametrize("inputs", ["shards", "shards/a/*.conllu"])
+def test_shards_without_a_hit_count_in_a_total_however_they_are_named(inputs):
+    write("shards/a/1.conllu", FOG_LABELLED), write(f"shards/{'b' if inputs == 'shards' else 'a'}/2.conllu", OWLS * 3)
+    with pytest.warns(ucxn.UcxnWarning, match="counts as text without a hit"):
+        assert ucxn.report(inputs, by="language", lang="en", per="sentences").Existential.tolist() == [250]
+    with pytest.warns(ucxn.UcxnWarning, match="add --annotate"):
+        assert ucxn.report(inputs).Existential.isna().tolist() == [False, True]
+
+
+def test_a_layer_is_counted_without_a_language():
+    files = write("a/a.conllu", FOG_LABELLED), write("b/b.conllu", with_misc(OWLS, w2="Cxn=Hunt"))
+    assert ucxn.report(files)[["Existential", "Hunt"]].fillna(-1).to_numpy().tolist() == [[1, -1], [-1, 1]]

@@ -131,7 +131,7 @@ def test_the_page_sorts_and_opens_examples(report, page):
 
 
 def test_jupyter_gets_the_same_drawing(page):
-    drawing = ucxn.draw("Existential", "ud", patterns="mine", limit=2)
+    drawing = ucxn.draw("Existential", ["ud/en_*", "ud/he_*"], patterns="mine", limit=2)
     page.set_content(drawing._repr_html_())
     expect(page.locator("svg .role")).to_have_text(["anchor", "Pivot"] * 2)
     assert "[fog1 Pivot]" in repr(drawing)
@@ -144,3 +144,8 @@ def test_every_run_gives_the_same_bytes(spawn, form):
     runs = [spawn(*arguments, f"{seed}.{form}", env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [(b"", 0)] * 2
     assert filecmp.cmp(f"1.{form}", f"2.{form}", shallow=False)
+
+
+def test_a_key_too_long_for_a_page_loses_its_middle(report):
+    write("ud/he_htb-ud-dev.conllu", f"# genre = start {'and on ' * 99}end\n{HEBREW_FOG}")
+    assert re.search(">start .{30,40}….{30,40} end<", report("t.svg", "--by", "meta.genre").read_text("utf-8"))

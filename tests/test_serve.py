@@ -133,6 +133,13 @@ def test_two_tabs_and_two_servers_lose_nothing(start, page):
     assert verdicts() == ["accept", "accept", "accept", "reject"]
 
 
+def test_verdicts_that_a_change_of_the_rules_leaves_out_are_explained(start):
+    server = start()
+    post(server, "decide", key=post(server, "standing", only="").json()["candidate"]["key"], verdict="accept", note="")
+    write("p.grs", EXISTENTIAL.replace("Pivot", "Theme"))
+    assert "1 earlier verdict left out" in post(server, "standing", only="").json()["warnings"][0]["message"]
+
+
 def test_other_sites_are_refused(start):
     server = start()
     assert post(server, "load").json()["text"] == EXISTENTIAL

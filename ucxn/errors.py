@@ -59,6 +59,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(names: Iterable[str], most: int = 8) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:most]) + f" and {counted(len(ordered) - most, 'other')}" * (len(ordered) > most)
+
+
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The known word that was most likely meant, whatever its case."""
     import difflib

@@ -49,6 +49,14 @@ def is_selected(name: str, prefixes: Sequence[str]) -> bool:
     return not prefixes or any(name == prefix or name.startswith(prefix + "-") for prefix in prefixes)
 
 
+def narrowed(names: str, only: str | Iterable[str]) -> list[str]:
+    """Some names, of which --only may choose subtypes."""
+    wide, narrower = split_names(names), split_names(only)
+    if outside := [own for own in narrower if not is_selected(own, wide)]:
+        raise UcxnError(f"--only {outside[0]} is no subtype of {names}")
+    return narrower or wide
+
+
 def prefixes_of(names: Iterable[str]) -> set[str]:
     """The names, and all that they are subtypes of."""
     return {name.rsplit("-", cuts)[0] for name in names for cuts in range(name.count("-") + 1)}

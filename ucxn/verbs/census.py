@@ -12,7 +12,7 @@ from ucxn.catalogue.sieve import Sieve
 from ucxn.corpus.skipping import Filter
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify, split_of
-from ucxn.errors import UcxnError, counted, warn
+from ucxn.errors import UcxnError, listed, warn
 from ucxn.grew.graph import Graph
 from ucxn.layer.constructs import Construct, Layer
 from ucxn.layer.decisions import Decisions
@@ -27,8 +27,6 @@ from ucxn.verbs.watching import Watch
 from ucxn.version import VERSION
 
 Result = TypeVar("Result")
-
-MOST_NAMED = 8  # treebanks in a warning
 
 
 class Census:
@@ -82,20 +80,34 @@ class Census:
 
         Shards of a corpus were labelled together, but one split of a treebank may have lost its layer.
         """
-        keys = {source: source if split_of(source) else identify(source).name for source in self.sources}
+        keys = {source: self._labelled_with(source) for source in self.sources}
         pooled: dict[object, set[str]] = defaultdict(set)
         for source, key in keys.items():
             pooled[key] |= self.names[source]
         return {source: pooled[key] for source, key in keys.items()}
 
+    def unproven(self) -> set[Source]:
+        """Those of a treebank with no label at all. They count as searched only beside others, as shards do."""
+        labelled = {identify(source).name for source in self.sources if self.names[source]}
+        return set() if self.finder else {source for source in self.sources if identify(source).name not in labelled}
+
+    def _labelled_with(self, source: Source) -> object:
+        name, language = identify(source, self.catalogue.language)
+        if split_of(source) or name.startswith("UD_"):
+            return source if split_of(source) else name
+        return source.container or (source.path and source.path.parent), language
+
     def _warn_of_absent(self) -> None:
-        layers = self.layers()
-        labelled = {identify(source).name for source in self.sources if layers[source]}
-        treebanks = {source: identify(source).name for source in self.sources if not layers[source]}
-        if bare := sorted({source.name if name in labelled else name for source, name in treebanks.items()}):
-            more = f" and {counted(len(bare) - MOST_NAMED, 'other')}" * (len(bare) > MOST_NAMED)
-            warn(f"no construction layer in {', '.join(bare[:MOST_NAMED])}{more}. Add --annotate to use the patterns.")
-        if labelled:
+        layers, unproven = self.layers(), self.unproven()
+        bare = {identify(s).name if s in unproven else s.name for s in self.sources if not layers[s]}
+        if bare:
+            warn(f"no construction layer in {listed(bare)}. Add --annotate to use the patterns.")
+        if shards := {identify(source).name for source in unproven if layers[source]}:
+            warn(
+                f"no label in {listed(shards)}. In a total with the files beside it, it counts as text without a hit. "
+                "If it was never annotated, add --annotate."
+            )
+        if any(layers.values()):
             warn_of_absent(self.only, set().union(*layers.values()), " To find it with the patterns, add --annotate.")
 
     def present(self, source: Source, graph: Graph) -> Present:
@@ -112,7 +124,8 @@ class Census:
 
     def rules_for(self, source: Source) -> RuleSet:
         """Without --annotate, those that would be used."""
-        return self.catalogue.for_language(self.language(source))
+        language = self.language(source)
+        return self.catalogue.for_language(language) if language or self.finder else RuleSet(())
 
     def files_read(self) -> list[Path]:
         return self.finder.files_read() if self.finder else []

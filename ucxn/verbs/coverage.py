@@ -18,6 +18,7 @@ class Coverage:
     def __init__(self, census: Census, column_of: Callable[[str], str]) -> None:
         self.census, self._column_of = census, column_of
         self.labels = labels = census.layers()
+        self.unproven = census.unproven()
         self._treebanks: dict[str, set[str]] = defaultdict(set)
         self._looked_for = cache(lambda rules: {column_of(name) for name in rules.names})
 

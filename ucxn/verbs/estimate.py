@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
+from ucxn.corpus.sources import Source
 from ucxn.errors import UcxnError, counted, warn
 from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, latest_verdicts
 from ucxn.layer.labels import family_of, prefixes_of, split_names
 from ucxn.verbs.census import Census
 from ucxn.verbs.coverage import KEPT, Coverage
-from ucxn.verbs.extents import PER, unit
+from ucxn.verbs.extents import BLANKED, PER, unit, warn_of_blanked
 from ucxn.verbs.intervals import Interval, proportion
-from ucxn.verbs.judged import Drawn, Group, Texts, gather
+from ucxn.verbs.judged import WHY_LEFT_OUT, Drawn, Group, Texts, gather
 from ucxn.verbs.tables import Cell, Table
 
 MOST_UNANSWERED = 0.2
@@ -55,7 +56,8 @@ def sampled_families(decisions: Decisions) -> list[str]:
 def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
     signature = f"{census.signature('hits')}; decisions {decisions.signature()}; rates {unit(per)}"
     groups, texts = gather(census, decisions, census.only or sampled_families(decisions))
-    coverage, samples = Coverage(census, family_of), {group: hits.sample() for group, hits in groups.items()}
+    by_family, by_name = Coverage(census, family_of), Coverage(census, str)
+    samples = {group: hits.sample() for group, hits in groups.items()}
     rows: list[list[Cell]] = []
     without_rate: set[str] = set()
     for group in sorted(groups, key=lambda g: (family_of(g.construction), g.level != "family", g.level, g[1:])):
@@ -64,7 +66,7 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
         reviewed, measures = len(sample) - verdicts[None], [None] * len(MEASURES)
         if reviewed:
             precision, count = corrected(verdicts[ACCEPT], reviewed, hits)
-            if (size := _size(coverage, texts, group.construction, per)) is None:
+            if (size := _size(by_name if group.level == "name" else by_family, texts, group, per)) is None:
                 without_rate.add(family_of(group.construction))
             measures = [*precision, *count, *(count.times(PER[per] / size) if size else measures[:3])]  # type: ignore[list-item]
         if group.level == "family" and verdicts[None] > MOST_UNANSWERED * len(sample):
@@ -74,19 +76,30 @@ def estimate(census: Census, decisions: Decisions, per: str) -> Estimate:
         rows.append([*group[:2], group.rule or None, *counts, *measures, signature])
     if without_rate:
         warn(
-            f"{', '.join(sorted(without_rate))}: no rate, because some of the text has its words blanked out, or was "
-            "parsed with another --only. Give that --only here too, or leave that text out."
+            f"{', '.join(sorted(without_rate))}: no rate, because some of the text was parsed with another --only. "
+            "Give that --only here too, or leave that text out."
         )
+    warn_of_blanked((source for source, chosen_by in texts if chosen_by == BLANKED), "Those sentences are left out.")
     _warn_of_unused(decisions, samples)
     return Estimate(Table(COLUMNS, rows), agreement(decisions.all), signature)
 
 
-def _size(coverage: Coverage, texts: Texts, name: str, per: str) -> int | None:
+def _size(coverage: Coverage, texts: Texts, group: Group, per: str) -> int | None:
     """Of the text that was searched for it."""
+    census, name = coverage.census, group.construction
+
+    def was_searched(source: Source) -> bool:
+        if group.rule:
+            return any(
+                rule.name == group.rule and name in map(family_of, rule.names)
+                for rule in census.rules_for(source).rules
+            )
+        return bool(coverage.sought(source) & {name, name + KEPT})
+
     sizes = [
-        extent.size(per) if coverage.census.is_complete(source, chosen_by, name) else None
+        extent.size(per) if census.is_complete(source, chosen_by, name) else None
         for (source, chosen_by), extent in texts.items()
-        if coverage.sought(source) & {family_of(name), family_of(name) + KEPT}
+        if chosen_by != BLANKED and was_searched(source)
     ]
     return None if None in sizes else sum(filter(None, sizes))
 
@@ -99,8 +112,8 @@ def _warn_of_unused(decisions: Decisions, samples: dict[Group, list[Drawn]]) -> 
         (in_totals if group.level == "family" else used).update(d for drawn in sample for d in drawn.decisions)
     if unused := [decision for decision in judged if decision not in used and decision not in in_totals]:
         warn(
-            f"{counted(len(unused), 'sampled decision')} left out, from {unused[0].place} on: no longer a hit, or no "
-            "fair sample of these hits. Give the inputs and options that the sample was drawn with."
+            f"{counted(len(unused), 'sampled decision')} left out, from {unused[0].place} on: {WHY_LEFT_OUT} "
+            "Give the inputs and options that the sample was drawn with."
         )
     for family in sampled_families(decisions):
         own = [decision for decision in judged if family_of(decision.construction) == family and decision in used]

@@ -14,13 +14,13 @@ from ucxn.corpus.batch import Batch
 from ucxn.corpus.columns import Column
 from ucxn.corpus.skipping import Skipping
 from ucxn.corpus.sources import Source
-from ucxn.corpus.treebanks import identify, language_name
-from ucxn.errors import UcxnError, did_you_mean, warn
+from ucxn.corpus.treebanks import language_name
+from ucxn.errors import UcxnError, did_you_mean
 from ucxn.grew.graph import Graph
-from ucxn.layer.labels import is_selected, split_names, without_unit
+from ucxn.layer.labels import narrowed, without_unit
 from ucxn.layer.present import Present
 from ucxn.verbs.census import Census
-from ucxn.verbs.extents import blanked
+from ucxn.verbs.extents import blanked, warn_of_blanked
 from ucxn.verbs.hits import count_values
 from ucxn.verbs.tables import Cell, Table
 
@@ -52,7 +52,7 @@ class _Tally:
     lemmas: Counts = field(default_factory=Counter)
     relations: Counts = field(default_factory=Counter)  # by relation and side
     roles: Counter[str] = field(default_factory=Counter)
-    blanked: Counter[str] = field(default_factory=Counter)  # by treebank
+    blanked: Counter[str] = field(default_factory=Counter)  # by file
 
     def update(self, other: "_Tally") -> None:
         for counter in fields(self):
@@ -64,10 +64,7 @@ def split_slot(slot: str, only: str | Iterable[str]) -> tuple[list[str], str]:
     name, _, role = slot.rpartition(".")
     if not name or not role or "/" in slot:
         raise UcxnError(f"a slot is NAME.ROLE, as in CausedMotion.V or Existential.anchor, not {slot}")
-    names, narrower = split_names(name), split_names(only)
-    if outside := [own for own in narrower if not is_selected(own, names)]:
-        raise UcxnError(f"--only {outside[0]} is no subtype of {name}")
-    return narrower or names, role
+    return narrowed(name, only), role
 
 
 def fillers(census: Census, role: str) -> Fillers:
@@ -85,7 +82,7 @@ def fillers(census: Census, role: str) -> Fillers:
         in_slot = _features(batch, nodes[counts.take(nodes)])
         slot, lemmas, relations = (Counter(count_values(columns)) for columns in (in_slot, [lemma], place))
         roles = Counter(without_unit(own) for node, own in elements if counts[node])
-        return _Tally(slot, lemmas, relations, roles, Counter([identify(source).name] * bool(is_blank.any())))
+        return _Tally(slot, lemmas, relations, roles, Counter([source.name] * bool(is_blank.any())))
 
     tallies: dict[Source, _Tally] = defaultdict(_Tally)
     languages: dict[str, _Tally] = defaultdict(_Tally)
@@ -101,8 +98,8 @@ def fillers(census: Census, role: str) -> Fillers:
     for source, names in census.layers().items():
         if names and source in tallies:
             pool(source)
-    if left_out := sorted({name for tally in languages.values() for name in tally.blanked}):
-        warn(f"words are blanked out in {', '.join(left_out)}. Those sentences are left out.")
+    left_out = {name for tally in languages.values() for name in tally.blanked}
+    warn_of_blanked((source for source in census.sources if source.name in left_out), "Those sentences are left out.")
     roles = {role for tally in languages.values() for role in tally.roles}
     found = {language: tally for language, tally in sorted(languages.items()) if tally.slot}
     if roles and not found:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from ucxn.corpus.sources import Source
 from ucxn.corpus.treebanks import identify
 from ucxn.grew.graph import Graph
@@ -14,11 +16,12 @@ from ucxn.layer.decisions import ACCEPT, REJECT, Decision, Decisions, outcome
 from ucxn.layer.labels import family_of, is_selected
 from ucxn.layer.present import Present
 from ucxn.verbs.census import Census
-from ucxn.verbs.extents import Extent, extents
+from ucxn.verbs.extents import Extent, blanked, extents
 from ucxn.verbs.sampling import lots, seed_of
 from ucxn.verbs.watching import rulings_in
 
 MOST_UNSEEN = 0.1  # of a sample: a change to the rules brings a few hits that nobody was shown
+WHY_LEFT_OUT = "no longer a hit, or no fair sample of these hits. Another subtype or role makes another hit."
 
 Texts = dict[tuple[Source, str | None], Extent]  # by source and filter
 
@@ -91,7 +94,8 @@ def gather(census: Census, decisions: Decisions, names: Sequence[str]) -> tuple[
     def grouped(source: Source, graph: Graph, constructs: Iterable[Construct]) -> dict[Group, Judged]:
         batch, treebank = graph.batch, identify(source).name
         rulings, givers = rulings_in(decisions, source, graph), census.givers(source, graph)
-        constructs = [construct for construct in constructs if is_selected(construct.name, names)]
+        is_left_out = blanked(batch).take(batch.sentences) if census.finder else np.zeros(batch.size, bool)
+        constructs = [c for c in constructs if is_selected(c.name, names) and not is_left_out[c.anchor]]
         drawn = [Drawn(treebank, (source.name, batch.chunk.first_line, c), rulings.on(c)) for c in constructs]
         orders = {seed: lots(seed, batch, constructs) for seed in seeds}
         members = defaultdict(list)

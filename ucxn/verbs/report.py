@@ -21,7 +21,7 @@ from ucxn.layer.present import Present
 from ucxn.verbs.census import Census
 from ucxn.verbs.counts import Count, Report, Row
 from ucxn.verbs.coverage import Coverage
-from ucxn.verbs.extents import BLANKED, PER, Extent, extents, unit
+from ucxn.verbs.extents import BLANKED, PER, Extent, extents, unit, warn_of_blanked
 from ucxn.verbs.hits import Hit, Page, lots_by_place
 from ucxn.verbs.intervals import poisson
 
@@ -77,10 +77,8 @@ def report(census: Census, by: str, level: str, per: str | None, examples: int =
 
     if by.startswith("meta.") and grouped.keys() == {UNDEFINED}:
         warn(f"no sentence has a comment `# {by[5:]} = ...`")
-    if blanked := sorted({identify(key.source).name for key in parts if key.chosen_by == BLANKED}):
-        warn(
-            f"words are blanked out in {', '.join(blanked)}. The patterns miss much there, so that text enters no rate."
-        )
+    blanked = (key.source for key in parts if key.chosen_by == BLANKED)
+    warn_of_blanked(blanked, "The patterns miss much there, so that text enters no rate.")
     filtered = [key for key in parts if key.chosen_by not in (None, BLANKED)]
     if any(not all(map(key.is_complete(census), coverage.sought(key.source))) for key in filtered):
         warn(
@@ -149,9 +147,10 @@ def _row(group: str, parts: dict[_Key, _Part], coverage: Coverage, per: str | No
     counts, sizes, searched = Counter[str](), Counter[str](), Counter[str]()
     examples: dict[str, list[tuple[int, Hit]]] = defaultdict(list)
     universal: set[str] = set()
+    has_a_layer = not coverage.unproven.issuperset(key.source for key in parts)
     for key, part in parts.items():
         columns, is_complete = set(), key.is_complete(coverage.census)
-        for column in coverage.sought(key.source):
+        for column in coverage.sought(key.source) if has_a_layer else ():
             searched[column] += is_complete(column)
             if is_complete(column) or not per:
                 columns.add(column)
@@ -176,7 +175,9 @@ def _row(group: str, parts: dict[_Key, _Part], coverage: Coverage, per: str | No
     in_part = [column for column, cell in cells.items() if cell.is_partial and column not in coverage.others]
     for remark, names in (("universal rules for", universal), ("part of the text for", in_part)):
         signature += f"; {remark} {' '.join(sorted(names))}" * bool(names)
-    if not cells.keys() - coverage.others and coverage.census.finder:
+    if coverage.census.finder and not searched.keys() - coverage.others:
         signature += "; no rules"
+    elif coverage.census.finder and not cells:
+        signature += "; no text that gives a rate"
     sentences, words = map(sum, zip(*(part.extent for part in parts.values()), strict=True))
     return Row(group, sentences, words, cells, signature)

@@ -2,15 +2,18 @@
 
 import threading
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ucxn.errors import UcxnError
+from ucxn.errors import UcxnError, counted, warn
 from ucxn.layer.decisions import ACCEPT, REJECT, SKIP, Decision
+from ucxn.layer.labels import is_selected, split_names
 from ucxn.layer.sheets import add_decisions, remove_decision, stored_decisions
 from ucxn.run import Runner
 from ucxn.verbs.intervals import Interval, proportion
-from ucxn.verbs.judged import Drawn, random_part
+from ucxn.verbs.judged import WHY_LEFT_OUT, Drawn, random_part
 from ucxn.verbs.sampling import Candidate, Sample, draw, sample_name
 from ucxn.web.workbench import Workbench
 
@@ -46,7 +49,9 @@ class Review:
         waiting = (c for c, drawn in zip(candidates, order, strict=True) if not any(map(self._is_own, drawn.decisions)))
         if candidate := next(waiting, None):
             self._shown[key_of(candidate)] = candidate
-        verdicts = Counter(drawn.verdict for drawn in random_part(order, self.seed))
+        fair = random_part(order, self.seed)
+        self._warn_of_lapsed(only, chain(*decisions.values()), fair)
+        verdicts = Counter(drawn.verdict for drawn in fair)
         reviewed = verdicts[ACCEPT] + verdicts[REJECT]
         return Standing(candidate, hits, verdicts, proportion(verdicts[ACCEPT], reviewed) if reviewed else None)
 
@@ -63,6 +68,12 @@ class Review:
         if self.workbench.decisions is None:
             raise UcxnError("reviewing needs a file for the decisions. Start again with --decisions decisions.tsv.")
         return self.workbench.decisions
+
+    def _warn_of_lapsed(self, only: str, decisions: Iterable[Decision], fair: list[Drawn]) -> None:
+        used, names = {decision for drawn in fair for decision in drawn.decisions}, split_names(only)
+        own = (d for d in decisions if self._is_own(d) and d.sample == sample_name(self.seed) and d not in used)
+        if lapsed := sum(is_selected(decision.construction, names) for decision in own):
+            warn(f"{counted(lapsed, 'earlier verdict')} left out of these figures: {WHY_LEFT_OUT}")
 
     def _is_own(self, decision: Decision) -> bool:
         return bool(decision.verdict and decision.sample) and decision.reviewer == self.reviewer

@@ -10,6 +10,7 @@ from ucxn.verbs.counts import Count, Report, Row
 from ucxn.verbs.extents import PER, unit
 
 UNIVERSAL, PARTIAL = "*", "†"
+LONGEST_KEY = 80
 
 
 class Block(NamedTuple):
@@ -36,9 +37,14 @@ def ordered_columns(report: Report) -> list[str]:
 
 
 def with_short_keys(report: Report) -> Report:
-    """Ancient Greek-PROIEL, as papers write it."""
+    """Ancient Greek-PROIEL, as papers write it. A key that no page has room for loses its middle."""
     if report.by != "treebank":
-        return report
+        half = LONGEST_KEY // 2
+        cut = (
+            row._replace(key=f"{row.key[:half]}…{row.key[-half:]}") if len(row.key) > LONGEST_KEY else row
+            for row in report.rows
+        )
+        return replace(report, rows=list(cut))
     short = (
         row._replace(key=row.key[3:].replace("_", " ")) if row.key.startswith("UD_") else row for row in report.rows
     )

@@ -14,7 +14,7 @@
   };
 
   function standing({ hits, accepted, rejected, skipped, precision }) {
-    const tally = `${accepted} accepted, ${rejected} rejected and ${skipped} skipped, of ${hits.toLocaleString("en")} hits`;
+    const tally = `${accepted} accepted, ${rejected} rejected and ${skipped} without a verdict, of ${hits.toLocaleString("en")} hits`;
     if (!precision) return tally;
     const [value, low, high] = precision.map((share) => `${(100 * share).toFixed(1)}%`);
     return `Precision ${value} (95% interval ${low} to ${high}): ${tally}`;

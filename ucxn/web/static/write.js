@@ -78,7 +78,8 @@
     const answer = await ask("explain", { text: editor.value, where: $("#sentence").value });
     const close = actionButton("Close", () => $("#explanation").replaceChildren());
     const parts = answer.error ? [] : [withActions(answer, close)];
-    $("#explanation").replaceChildren(...parts, element("pre", {}, answer.error?.message ?? answer.reasons));
+    const warnings = (answer.warnings ?? []).map(({ message }) => element("pre", { className: "warning" }, message));
+    $("#explanation").replaceChildren(...parts, ...warnings, element("pre", {}, answer.error?.message ?? answer.reasons));
     centreTrees($("#explanation"));
   }
 
