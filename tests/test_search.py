@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import shutil
 from collections import Counter
 
 import pytest
@@ -156,3 +157,24 @@ def test_a_copied_hit_no_longer_stands_for_skipped_sentences(cli):
     chosen = "# ucxn_filter = Fog; words 1\n"
     write("a.conllu", chosen + "# ucxn_skipped = 9 sentences, 97 words\n" + FOG)
     assert cli("search", "pattern { A [] }", "a.conllu", "--format", "conllu").out == chosen + FOG
+
+
+def test_only_narrows_a_name(cli):
+    write("a.conllu", with_misc(FOG, w2="Cxn=A-B,A-C"))
+    assert cli("search", "A", "a.conllu", "--only", "A-B", "--count").out == "1\n"
+    assert "no subtype of A" in cli("search", "A", "a.conllu", "--only", "D").err
+
+
+def test_no_hits_where_nothing_looked_is_explained(cli):
+    corpus = write("ru_a-ud-test.conllu", sentence("_/_/PRON/2/expl _/_/VERB/0/root _/_/NOUN/2/nsubj"))
+    assert "no pattern looks for Way in UD_Russian-A" in cli("search", "Way", corpus, "--annotate").err
+    assert "-p builtin" in cli("search", "Conditional", corpus, "-p", write("p.grs", EXISTENTIAL)).err
+    assert "blanked out" in cli("search", "Conditional", corpus, "--annotate").err
+
+
+def test_a_member_of_an_archive_is_named_as_its_hits_are(cli):
+    write("c/one/a.conllu", FOG), write("c/two/a.conllu", OWLS), shutil.make_archive("c", "gztar", "c")
+    place = cli("search", "pattern { A [lemma=hunt] }", "c.tar.gz").out.split()[0]
+    assert "mice" in cli("explain", place, "--request", "pattern { A [] }").out
+    assert cli("search", "pattern { A -[root]-> B }", "c.tar.gz/one", "--count").out == "1\n"
+    assert "no such file" in cli("search", "pattern { A [] }", "c.tar.gz/three").err

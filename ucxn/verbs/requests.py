@@ -9,6 +9,7 @@ from ucxn.catalogue.choice import Catalogue
 from ucxn.corpus.sources import Inputs, Source, StrPath, as_list, readable
 from ucxn.errors import UcxnError, warn
 from ucxn.grew.places import Document
+from ucxn.layer.labels import narrowed
 from ucxn.run import Runner
 from ucxn.verbs.lookup import ConstructSearch
 from ucxn.verbs.search import RequestSearch
@@ -43,7 +44,7 @@ def prepare_search(
     """The search for a Grew request, for constructions by name, or for what a rule file finds."""
     document, patterns = request if isinstance(request, Document) else read_request(request), as_list(patterns)
     if document.name == TYPED and NAMES.fullmatch(document.text):
-        catalogue = Catalogue(patterns, lang, document.text, enhanced)
+        catalogue = Catalogue(patterns, lang, narrowed(document.text, only), enhanced)
         return ConstructSearch(sources, catalogue, annotate or bool(patterns), runner)
     if RULE_FILE_START.match(document.text):
         rules = [document.name, *patterns] if patterns and document.name != TYPED else document
