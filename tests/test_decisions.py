@@ -320,13 +320,31 @@ def test_a_renamed_sheet_does_not_pass_for_a_second_reviewer():
     assert annotated(FOG) == FOG
 
 
-@pytest.mark.parametrize(("verdict", "expected"), [("no", FOG), ("yes", FOG_LABELLED.replace("-There", "-New"))])
-def test_a_verdict_on_a_renamed_hit_takes_the_place_of_the_old_one(verdict, expected):
+def test_a_hit_that_is_judged_before_and_after_a_renaming():
     reviewed(FOG, ["yes"], "old.csv")
     write("p.grs", EXISTENTIAL.replace("-There", "-New"))
-    reviewed(FOG, [verdict], "new.csv")
-    assert annotated(FOG, ["old.csv", "new.csv"]) == expected
-    assert annotated(FOG_LABELLED, ["old.csv", "new.csv"], replace=True) == expected
+    reviewed(FOG, ["yes"], "yes.csv"), reviewed(FOG, ["no"], "no.csv")
+    renamed = FOG_LABELLED.replace("-There", "-New")
+    assert (
+        annotated(FOG, ["old.csv", "yes.csv"])
+        == annotated(FOG_LABELLED, ["old.csv", "yes.csv"], replace=True)
+        == renamed
+    )
+    with pytest.warns(ucxn.UcxnWarning, match=r"later rejected in another wording.*\n  old\.csv:2"):
+        assert annotated(FOG, ["old.csv", "no.csv"]) == FOG_LABELLED
+
+
+def test_a_row_that_is_copied_to_correct_its_subtype():
+    header, row = reviewed(FOG, ["no"])
+    corrected = ["yes", *(cell.replace("-There", "-New") for cell in row[1:])]
+    assert annotated(FOG, saved([header, row, corrected])) == FOG_LABELLED.replace("-There", "-New")
+
+
+def test_accepted_labels_of_the_file_outlast_verdicts_on_a_hit_with_their_words():
+    published = FOG_LABELLED.replace("-There", "-Old")
+    labels = ucxn.export(published, sample=1).assign(verdict="yes")
+    reviewed(published, ["no"])
+    assert annotated(published, [labels, "sheet.csv"], replace=True) == published
 
 
 def test_a_rejected_label_without_elements_does_not_make_room_for_a_hit():

@@ -44,6 +44,11 @@ class Decision(NamedTuple):
         return self.hash or f"{self.treebank} {self.sent_id}", self.construct
 
     @property
+    def hit(self) -> tuple[object, ...]:
+        """The same for a rule's hit before and after its subtype or roles are renamed."""
+        return self.subject[0], self.rule, _gist(self.construct)
+
+    @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
 
@@ -82,13 +87,13 @@ class Rulings(NamedTuple):
     changed: frozenset[int] = frozenset()  # of those whose sentence is there, with other words
 
     def accepted(self, matches: Collection[Construct]) -> list[Construct]:
-        """With the units that the reviewer gave. A hit that the rules have reworded yields to a verdict on that."""
-        judged = {gist(c) for c, decisions in self.decisions.items() if c in matches and outcome(decisions)}
+        """With the units that the reviewer gave. Of two accepted wordings of a rule's hit, only the current one."""
+        accepted = {c: decisions[-1] for c, decisions in self.decisions.items() if outcome(decisions) == ACCEPT}
+        current = {decision.hit for construct, decision in accepted.items() if construct in matches and decision.rule}
         return [
-            construct._replace(elements=_with_units(construct.elements, decisions[-1].elements))
-            for construct, decisions in self.decisions.items()
-            if outcome(decisions) == ACCEPT
-            and (construct in matches or gist(construct) not in judged or not self._was_a_hit(construct))
+            construct._replace(elements=_with_units(construct.elements, decision.elements))
+            for construct, decision in accepted.items()
+            if construct in matches or decision.hit not in current
         ]
 
     def on(self, construct: Construct) -> list[Decision]:
@@ -106,20 +111,17 @@ class Rulings(NamedTuple):
         verdicts = ((other, outcome(self.decisions[other])) for other in lost if _is_reworded(match, other))
         # Fewer or other words may be just the correction that a rejection asked for.
         return not any(
-            own == ACCEPT or (own and (gist(match) == gist(other) or not other.elements)) for other, own in verdicts
+            own == ACCEPT or (own and (_gist(match) == _gist(other) or not other.elements)) for other, own in verdicts
         )
 
     def is_among(self, accepted: Construct, labels: Iterable[Construct]) -> bool:
-        """Whether one of the file's labels is this hit in other words."""
-        return self._was_a_hit(accepted) and any(_is_reworded(label, accepted) for label in labels)
+        """Whether one of the file's labels is this hit in other words. Who wrote a construct in meant that wording."""
+        was_a_hit = any(decision.rule or decision.sample for decision in self.on(accepted))
+        return was_a_hit and any(_is_reworded(label, accepted) for label in labels)
 
     def doubts(self, label: Construct, judged: Iterable[Construct]) -> bool:
         """Whether one of those `judged` on its anchor is this label in other words, and was rejected."""
         return not self.on(label) and any(self.rejects(other) and _is_reworded(label, other) for other in judged)
-
-    def _was_a_hit(self, construct: Construct) -> bool:
-        """And not written in by a reviewer, who then meant just that wording."""
-        return any(decision.rule or decision.sample for decision in self.on(construct))
 
 
 def _with_units(nodes: Elements, written: Elements) -> Elements:
@@ -127,7 +129,7 @@ def _with_units(nodes: Elements, written: Elements) -> Elements:
     return tuple((node, roles[key]) for (node, _), key in zip(nodes, sorted(roles), strict=True))
 
 
-def gist(construct: Construct) -> tuple[int, str, tuple[int, ...]]:
+def _gist(construct: Construct) -> tuple[int, str, tuple[int, ...]]:
     """What stays the same when a rule gets another subtype or other names for its roles."""
     return construct.anchor, family_of(construct.name), tuple(sorted(_words(construct)))
 
@@ -200,13 +202,23 @@ class Decisions:
             ),
             ("reviewers are tied", [d for own in by_subject.values() if not outcome(own) for d in own]),
         ):
-            if unused:
-                lines = [f"{d.place}: {d.treebank} {d.sent_id or d.hash} {d.construction}" for d in unused[:MOST_NAMED]]
-                lines += [f"and {len(unused) - MOST_NAMED:,} more"] * (len(unused) > MOST_NAMED)
-                warn("\n  ".join([f"{counted(len(unused), 'decision')} not applied, because {cause}:", *lines]))
+            _warn_of(unused, f"not applied, because {cause}")
+        last = {decision.hit: decision for number, decision in judged.items() if number in placed}
+        accepted = (own[-1] for own in by_subject.values() if outcome(own) == ACCEPT and own[-1].rule)
+        _warn_of(
+            [d for d in accepted if last[d.hit].verdict == REJECT and last[d.hit].subject != d.subject],
+            "to accept applied, though the hit was later rejected in another wording. To take it out, reject here",
+        )
 
     def _may_be_meant(self, sent_id: str | None) -> bool:
         return sent_id is not None and (sent_id in self._by_id or _digest(sent_id, 6) in self._id_hashes)
+
+
+def _warn_of(decisions: Sequence[Decision], remark: str) -> None:
+    if decisions:
+        lines = [f"{d.place}: {d.treebank} {d.sent_id or d.hash} {d.construction}" for d in decisions[:MOST_NAMED]]
+        lines += [f"and {len(decisions) - MOST_NAMED:,} more"] * (len(decisions) > MOST_NAMED)
+        warn("\n  ".join([f"{counted(len(decisions), 'decision')} {remark}:", *lines]))
 
 
 def _has_word(batch: Batch, sentence: int, decision: Decision) -> bool:

@@ -49,9 +49,8 @@ def first_rows(path: Path) -> list[list[str]]:
 
             return [pq.read_schema(file).names]
         lines = file.read(FIRST_BYTES).replace(b"\0", b"").decode("latin-1").splitlines()
-    if without_compression(path).suffix.lower() == ".jsonl":
-        return [re.findall(r'"(\w+)" *:', line) for line in lines]
-    return [re.split("[\t,;]", re.sub(r'[^\t -~]|"', "", line)) for line in lines]
+    keys = [re.findall(r'"(\w+)" *:', line) for line in lines]
+    return keys + [re.split("[\t,;]", re.sub(r'[^\t -~]|"', "", line)) for line in lines]
 
 
 def _worksheets(path: Path, most_rows: int | None = None) -> list[Rows]:
