@@ -52,7 +52,7 @@ COMMANDS = {
     "diff": ("diff @ @-annotated --limit 9", "diff('@', '@-annotated')"),
     "explain": ("explain @ --lang pt --line 1", "explain('@', lang='pt', line=1)"),
 }
-# Requests that nothing was tuned on, with treesearch's wording where it has one.
+# Requests of other shapes than REQUEST, with treesearch's wording where it has one.
 REQUESTS = {
     "Dense hits": ("pattern { H [upos]; H -> D }", "H []; D []; H -> D;"),
     "No lexical anchor": (
@@ -63,6 +63,11 @@ REQUESTS = {
         "pattern { A [form=/.*mente/]; V -> A; V [upos=VERB] }",
         'A [form=/.*mente/]; V [upos="VERB"]; V -> A;',
     ),
+    "One that fixes neither end": (
+        "pattern { A [form=/.*nh.*/]; V -> A; V [upos=VERB] }",
+        'A [form=/.*nh.*/]; V [upos="VERB"]; V -> A;',
+    ),
+    "A feature": ("pattern { V [Mood=Sub]; V -[mark]-> M }", 'V [feats.Mood="Sub"]; M []; V -[mark]-> M;'),
     "Unconnected nodes": ("pattern { A [upos=NUM]; B [upos=PROPN] }", 'A [upos="NUM"]; B [upos="PROPN"];'),
     "`->>`": ("pattern { V [upos=VERB]; V ->> P; P [upos=PRON] }", None),
 }
