@@ -88,13 +88,17 @@ class Census:
 
     def unproven(self) -> set[Source]:
         """Those of a treebank with no label at all. They count as searched only beside others, as shards do."""
+        if self.finder:
+            return set()
         labelled = {identify(source).name for source in self.sources if self.names[source]}
-        return set() if self.finder else {source for source in self.sources if identify(source).name not in labelled}
+        return {source for source in self.sources if identify(source).name not in labelled}
 
     def _labelled_with(self, source: Source) -> object:
+        if split_of(source):
+            return source
         name, language = identify(source, self.catalogue.language)
-        if split_of(source) or name.startswith("UD_"):
-            return source if split_of(source) else name
+        if name.startswith("UD_"):
+            return name
         return source.container or (source.path and source.path.parent), language
 
     def _warn_of_absent(self) -> None:
